@@ -1,0 +1,16 @@
+package model
+
+// Chart is the Helm chart that an SDK's component installs.
+type Chart struct {
+	// Name and Version are those of the chart that the component installs.
+	Name, Version, AppVersion, Description string
+	// Token is the component's Pulumi type token.
+	Token string
+	// Values is an Object with the top-level values. It has no Shape: its fields are the component's arguments.
+	Values *Type
+
+	// Component is the component's type name. Set by package names, as are the fields below.
+	Component string
+	// HelmOptions and Status are the component's argument and output that describe the release.
+	HelmOptions, Status *Field
+}
