@@ -3,13 +3,25 @@
 package config
 
 import (
+	"cmp"
+	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/crd2sdk/crd2sdk/gen/diag"
 )
 
 // FileName is the configuration that commands read when they are given no flags.
 const FileName = "crd2sdk.yaml"
+
+// Inputs that are not paths.
+const (
+	// Stdin names standard input.
+	Stdin = "-"
+	// ClusterPrefix names a live cluster. A kubeconfig context may follow it.
+	ClusterPrefix = "cluster:"
+)
 
 // DefaultVersion is the version of an SDK whose configuration names none.
 const DefaultVersion = "0.1.0"
@@ -22,6 +34,7 @@ type Config struct {
 	Version string `yaml:"version,omitempty"`
 	Chart   Chart  `yaml:"chart,omitempty"`
 	// CRDs are files, folders, URLs, "-" for standard input, or "cluster:[CONTEXT]" for a live cluster.
+	// In a URL, {version} and {appVersion} stand for the chart's.
 	CRDs   []string `yaml:"crds,omitempty"`
 	Select Select   `yaml:"select,omitempty"`
 
@@ -35,6 +48,9 @@ type Config struct {
 
 	// File is the file that this was read from, if any. Relative paths start at its folder.
 	File string `yaml:"-"`
+
+	// positions holds where each key of File is, by a path such as "chart.ref" or "crds[1]".
+	positions map[string]diag.Pos
 }
 
 // Chart says where the Helm chart is read, and from where the SDK installs it.
@@ -110,4 +126,47 @@ func (c *Config) Resolve(path string) string {
 		return path
 	}
 	return filepath.Join(filepath.Dir(c.File), filepath.FromSlash(path))
+}
+
+// SDKVersion returns the SDK's own version, with no "v".
+func (c *Config) SDKVersion() string {
+	return strings.TrimPrefix(cmp.Or(c.Version, DefaultVersion), "v")
+}
+
+// Outputs returns the places to write to, as they are configured.
+func (c *Config) Outputs() []string {
+	return slices.DeleteFunc([]string{c.Go.Out, c.NodeJS.Out, c.Terraform.Out, c.Schema.Out}, func(out string) bool { return out == "" })
+}
+
+// SetInput makes ref the only input: a chart if it is one, and CRDs otherwise.
+func (c *Config) SetInput(ref string) {
+	_, err := os.Stat(filepath.Join(c.Resolve(ref), "Chart.yaml"))
+	path, _, _ := strings.Cut(ref, "?")
+	if err == nil || IsOCI(ref) || isArchive(path) || c.Chart.Repo != "" {
+		c.Chart.Ref, c.CRDs = ref, nil
+	} else {
+		c.Chart, c.CRDs = Chart{}, []string{ref}
+	}
+}
+
+// IsRemote reports whether the chart is read from an address, a repository or a registry.
+func (c Chart) IsRemote() bool {
+	// Beside a repository, a bare word is a chart's name even if a folder is called the same: often the output is.
+	inRepo := c.Repo != "" && !strings.ContainsAny(c.Ref, `/\`) && !strings.HasPrefix(c.Ref, ".") && !isArchive(c.Ref)
+	return c.Module == "" && (IsURL(c.Ref) || inRepo)
+}
+
+// IsURL reports whether ref is an address and not a path.
+func IsURL(ref string) bool { return strings.Contains(ref, "://") }
+
+// IsOCI reports whether ref is an address in an OCI registry.
+func IsOCI(ref string) bool { return strings.HasPrefix(ref, "oci://") }
+
+// IsPath reports whether an entry of CRDs or Chart.Values names a file or folder.
+func IsPath(ref string) bool {
+	return !IsURL(ref) && ref != Stdin && !strings.HasPrefix(ref, ClusterPrefix)
+}
+
+func isArchive(path string) bool {
+	return strings.HasSuffix(path, ".tgz") || strings.HasSuffix(path, ".tar.gz")
 }

@@ -1,0 +1,156 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/agext/levenshtein"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/crd2sdk/crd2sdk/gen/diag"
+	"github.com/crd2sdk/crd2sdk/gen/yamldoc"
+)
+
+// Load reads and validates a configuration file. Its error lists every problem, each with its position.
+func Load(file string) (*Config, error) {
+	data, err := os.ReadFile(file)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s: %w; write one with `crd2sdk init`, or pass flags (see --help)", file, fs.ErrNotExist)
+	} else if err != nil {
+		return nil, err
+	}
+	return Parse(file, data)
+}
+
+// Parse is [Load] for the file's content.
+func Parse(file string, data []byte) (*Config, error) {
+	var diags diag.List
+	documents := yamldoc.Parse(file, data, &diags)
+	if len(documents) > 1 {
+		diags.Errorf(yamldoc.Pos(file, documents[1]), "a second YAML document; the configuration must be one")
+	}
+	if err := diags.Err(); err != nil {
+		return nil, err
+	}
+	c := &Config{File: file, positions: map[string]diag.Pos{}}
+	d := decoder{config: c, diags: &diags}
+	for _, root := range documents {
+		d.decode(root, reflect.ValueOf(c).Elem(), "")
+	}
+	diags.Add(c.validate(d.malformed))
+	if err := diags.Err(); err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+// decoder fills a Config by its yaml tags. Unlike the YAML library, it keeps positions and goes on after a problem.
+type decoder struct {
+	config *Config
+	diags  *diag.List
+	// malformed lists the keys whose values were refused.
+	malformed []string
+}
+
+func (d *decoder) decode(node *yaml.Node, into reflect.Value, path string) {
+	pos := yamldoc.Pos(d.config.File, node)
+	d.config.positions[path] = pos
+	refuse := func(want string) {
+		d.malformed = append(d.malformed, path)
+		if path == "" {
+			path = "the configuration"
+		}
+		d.diags.Errorf(pos, "%s must be %s", path, want)
+	}
+	switch kind := into.Kind(); {
+	case yamldoc.IsNull(node) && !strings.HasSuffix(path, "]"):
+	case kind == reflect.String && node.Kind != yaml.ScalarNode, kind == reflect.String && yamldoc.IsNull(node):
+		refuse("text")
+	case kind == reflect.String:
+		// The text as written, so that the version 1.10 does not become 1.1.
+		into.SetString(node.Value)
+	case kind == reflect.Slice && node.Kind != yaml.SequenceNode:
+		refuse(`a list, with each item on a line that starts with "- "`)
+	case kind == reflect.Slice:
+		into.Set(reflect.MakeSlice(into.Type(), len(node.Content), len(node.Content)))
+		for i, item := range node.Content {
+			d.decode(item, into.Index(i), fmt.Sprintf("%s[%d]", path, i))
+		}
+	case node.Kind != yaml.MappingNode:
+		refuse("a mapping with the keys " + keyList(into.Type()))
+	default:
+		d.object(node, into, path)
+	}
+}
+
+func (d *decoder) object(node *yaml.Node, into reflect.Value, path string) {
+	if pos := into.FieldByName("Pos"); pos.IsValid() {
+		pos.Set(reflect.ValueOf(yamldoc.Pos(d.config.File, node)))
+	}
+	fields := keys(into.Type())
+	for key, value := range yamldoc.Pairs(node) {
+		if field, known := fields[key.Value]; known {
+			d.decode(value, into.FieldByIndex(field.Index), join(path, key.Value))
+			continue
+		}
+		advice := "the keys here are " + keyList(into.Type())
+		if meant, found := Nearest(key.Value, slices.Sorted(maps.Keys(fields))); found {
+			advice = fmt.Sprintf("did you mean %q?", meant)
+			d.malformed = append(d.malformed, join(path, meant))
+		} else if meant, found := nestedKey(key.Value); found && path == "" {
+			advice = fmt.Sprintf("did you mean %q under %q?", meant[1], meant[0])
+		}
+		d.diags.Errorf(yamldoc.Pos(d.config.File, key), "unknown key %q; %s", join(path, key.Value), advice)
+	}
+}
+
+func join(path, key string) string {
+	return strings.TrimPrefix(path+"."+key, ".")
+}
+
+// keys returns a struct's fields by their YAML keys.
+func keys(t reflect.Type) map[string]reflect.StructField {
+	fields := map[string]reflect.StructField{}
+	for field := range t.Fields() {
+		if key, _, _ := strings.Cut(field.Tag.Get("yaml"), ","); key != "" && key != "-" {
+			fields[key] = field
+		}
+	}
+	return fields
+}
+
+func keyList(t reflect.Type) string {
+	return strings.Join(slices.Sorted(maps.Keys(keys(t))), ", ")
+}
+
+// nestedKey finds the parent and key for a flag's name that was written as a top-level key, such as go-out.
+func nestedKey(written string) (path []string, found bool) {
+	for key, flag := range flagOf {
+		if strings.EqualFold(strings.ReplaceAll(flag, "-", ""), strings.NewReplacer("-", "", "_", "").Replace(written)) {
+			path = strings.Split(key, ".")
+			return path, len(path) == 2
+		}
+	}
+	return nil, false
+}
+
+// Nearest returns the candidate that word most likely is a misspelling of.
+func Nearest(word string, candidates []string) (nearest string, found bool) {
+	best := min(len(word)/2, 2) + len(word)/10 + 1
+	for _, candidate := range candidates {
+		distance := levenshtein.Distance(strings.ToLower(word), strings.ToLower(candidate), nil)
+		if len(candidate) > 3 && strings.HasPrefix(word, candidate) && !strings.ContainsAny(word, "-_") && word == strings.ToLower(word) {
+			distance = min(distance, 2) // "repository" for "repo"
+		}
+		if distance < best {
+			nearest, found, best = candidate, true, distance
+		}
+	}
+	return nearest, found
+}
