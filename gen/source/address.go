@@ -1,0 +1,150 @@
+package source
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// address is a URL that may hold credentials. It prints without them.
+type address struct {
+	url *url.URL
+	// unset names a variable that the credentials need and the environment lacks. That matters only to a
+	// request: the cache may do without one.
+	unset string
+}
+
+// publicParameters are the query parameters that code hosts use to select a file. Any other may be a token.
+var publicParameters = []string{
+	"api-version", "at", "download", "format", "inline", "job", "path", "raw", "ref", "ref_type", "tag", "version",
+}
+
+func parseAddress(ref string) (address, error) {
+	var a address
+	// Variables stand only where nothing is ever printed: in the user, the password and a secret parameter.
+	expand := func(text string) string {
+		return regexp.MustCompile(`\$\{\w+\}`).ReplaceAllStringFunc(text, func(variable string) string {
+			value, set := os.LookupEnv(strings.Trim(variable, "${}"))
+			if !set {
+				a.unset = variable
+			}
+			return strings.ReplaceAll(url.QueryEscape(value), "+", "%20")
+		})
+	}
+	parts := splitURL(ref)
+	for i, parameter := range parts.query {
+		if isSecret(parameter) {
+			parts.query[i] = expand(parameter)
+		}
+	}
+	parts.user = expand(parts.user)
+	parsed, err := url.Parse(parts.String())
+	if err != nil || parsed.Host == "" {
+		// A password with a bare "/", "?" or "#" ends up anywhere before the last "@".
+		_, rest, _ := strings.Cut(ref, "://")
+		public := Public(parts.scheme + "://" + rest[strings.LastIndex(rest, "@")+1:])
+		return address{}, problem(public, errors.New("not a valid URL; special characters in a password must be percent-encoded"))
+	}
+	a.url = parsed
+	return a, nil
+}
+
+func (a address) String() string { return Public(a.url.String()) }
+
+// Public returns a URL without its user, password and secret query parameters, and any other text as it is.
+func Public(ref string) string {
+	if !strings.Contains(ref, "://") {
+		return ref
+	}
+	parts := splitURL(ref)
+	parts.user, parts.query = "", slices.DeleteFunc(parts.query, isSecret)
+	return parts.String()
+}
+
+// Storable is [Public], but keeps credentials that come from variables, as in https://ci:${TOKEN}@host.
+func Storable(ref string) (string, error) {
+	if !strings.Contains(ref, "://") {
+		return ref, nil
+	}
+	if _, err := parseAddress(ref); err != nil {
+		return "", err
+	}
+	variable := regexp.MustCompile(`^([^:=]*[:=])?\$\{\w+\}$`)
+	parts := splitURL(ref)
+	if !variable.MatchString(parts.user) {
+		parts.user = ""
+	}
+	parts.query = slices.DeleteFunc(parts.query, func(p string) bool { return isSecret(p) && !variable.MatchString(p) })
+	return parts.String(), nil
+}
+
+func isSecret(parameter string) bool {
+	name, _, _ := strings.Cut(parameter, "=")
+	return !slices.Contains(publicParameters, name)
+}
+
+// urlParts is a URL as it was written, with placeholders and variables that url.Parse would refuse or escape.
+type urlParts struct {
+	scheme, user, location string
+	query                  []string
+}
+
+func splitURL(ref string) urlParts {
+	var parts urlParts
+	parts.scheme, ref, _ = strings.Cut(ref, "://")
+	ref, query, hasQuery := strings.Cut(ref, "?")
+	if hasQuery {
+		parts.query = strings.Split(query, "&")
+	}
+	authority, _, _ := strings.Cut(ref, "/")
+	at := strings.LastIndex(authority, "@")
+	parts.user, parts.location = ref[:max(at, 0)], ref[at+1:]
+	return parts
+}
+
+func (p urlParts) String() string {
+	text := p.scheme + "://"
+	if p.user != "" {
+		text += p.user + "@"
+	}
+	text += p.location
+	if len(p.query) > 0 {
+		text += "?" + strings.Join(p.query, "&")
+	}
+	return text
+}
+
+// child returns the address of name, which may be relative to a folder at a or whole. Like Helm, it passes a's
+// credentials on, but only to the same server.
+func (a address) child(name string) (address, error) {
+	ref, err := url.Parse(name)
+	if err != nil {
+		return address{}, problem(a.String(), errors.New("the repository lists a chart at an invalid address"))
+	}
+	child := a.url.JoinPath("/").ResolveReference(ref)
+	if !sameServer(child, a.url) {
+		return address{url: child}, nil
+	}
+	if child.User == nil {
+		child.User = a.url.User
+	}
+	if child.RawQuery == "" {
+		child.RawQuery = a.url.RawQuery
+	}
+	return address{url: child, unset: a.unset}, nil
+}
+
+func sameServer(a, b *url.URL) bool {
+	return a.Scheme == b.Scheme && strings.EqualFold(a.Host, b.Host)
+}
+
+func (a address) complete() error {
+	if a.unset != "" {
+		return fmt.Errorf("its credentials need %s, which is not set in the environment", a.unset)
+	}
+	return nil
+}

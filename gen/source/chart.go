@@ -1,0 +1,149 @@
+package source
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"helm.sh/helm/v4/pkg/chart/loader/archive"
+	helm "helm.sh/helm/v4/pkg/chart/v2"
+	"helm.sh/helm/v4/pkg/chart/v2/loader"
+
+	"github.com/crd2sdk/crd2sdk/gen/diag"
+	"github.com/crd2sdk/crd2sdk/gen/lock"
+	"github.com/crd2sdk/crd2sdk/gen/yamldoc"
+)
+
+// Chart is a loaded chart, and where it came from.
+type Chart struct {
+	Chart *helm.Chart
+	// Display names the chart in messages.
+	Display string
+	// Repo and Ref are what Helm installs: a name in a repository, or an address in Ref alone. Both are empty for
+	// a chart that is only on disk. Version, if set, replaces the one in Chart.yaml.
+	Repo, Ref, Version string
+	// Locked is the chart's entry in the lock.
+	Locked lock.Chart
+}
+
+// Chart fetches and loads the configured chart.
+func (r *Reader) Chart(ctx context.Context) (*Chart, error) {
+	c := r.Config.Chart
+	if c.IsRemote() {
+		return r.fetchChart(ctx)
+	}
+	path := r.Config.Resolve(c.Ref)
+	chart := &Chart{Display: path, Locked: lock.Chart{Source: r.relative(path)}}
+	if c.Module != "" {
+		module, err := r.findModule(ctx, c.Module)
+		if err != nil {
+			return nil, diag.Diagnostic{Pos: r.Config.Pos("chart.module"), Message: err.Error()}
+		}
+		path = filepath.Join(module.Dir, filepath.FromSlash(c.Ref))
+		chart.Display = c.Module + "@" + module.Version + "/" + filepath.ToSlash(filepath.Clean(c.Ref))
+		chart.Locked.Source = chart.Display
+	}
+	packaged, err := chart.load(path)
+	if err != nil {
+		return nil, err
+	}
+	chart.Locked.Version, chart.Locked.Digest = chart.Chart.Metadata.Version, contentDigest(chart.Chart)
+	// A folder is a working copy, which may change under one version. An archive is a release.
+	if packaged {
+		pinned := r.Lock.ChartDigest(chart.Locked.Source, chart.Locked.Version)
+		if err := r.Lock.Verify(chart.Display+" "+chart.Locked.Version, pinned, chart.Locked.Digest); err != nil {
+			return nil, err
+		}
+	}
+	if c.Repo == "" {
+		return chart, r.checkVersion(chart)
+	}
+	if _, err := parseAddress(c.Repo); err != nil {
+		return nil, err
+	}
+	chart.Repo, chart.Ref = installAddress(c.Repo, chart.Chart.Name())
+	if !IsExact(c.Version) {
+		return chart, r.checkVersion(chart)
+	}
+	chart.Version, chart.Locked.Version = c.Version, c.Version
+	return chart, nil
+}
+
+// checkVersion holds a chart that comes in one version only against the configured one.
+func (r *Reader) checkVersion(chart *Chart) error {
+	want, got := r.Config.Chart.Version, chart.Chart.Metadata.Version
+	if want == "" || r.accepts(want, got) {
+		return nil
+	}
+	return diag.Diagnostic{Pos: r.Config.Pos("chart.version"), Message: fmt.Sprintf(
+		"%s is %s, but %s is version %s; to install another version than the one read, also set %s",
+		r.Config.Key("chart.version"), want, chart.Display, got, r.Config.Key("chart.repo"))}
+}
+
+func (c *Chart) load(path string) (packaged bool, err error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return false, problem(c.Display, fmt.Errorf("%w; a chart is a folder, a .tgz file, an oci:// address, or a name with --repo", errors.Unwrap(err)))
+	}
+	if !info.IsDir() {
+		data, err := readFile(path)
+		if err == nil {
+			c.Chart, err = loadArchive(c.Display, data)
+		}
+		return true, err
+	}
+	if _, err := os.Stat(filepath.Join(path, "Chart.yaml")); err != nil {
+		return false, problem(c.Display, errors.New("not a chart: the folder has no Chart.yaml; pass plain CRDs with --crds"))
+	}
+	c.Chart, err = loader.LoadDir(path)
+	return false, loadError(c.Display, c.Chart, err)
+}
+
+func loadArchive(display string, data []byte) (*helm.Chart, error) {
+	if isHTML(data) {
+		return nil, problem(display, errors.New("this is an HTML page, not a chart archive"))
+	} else if !bytes.HasPrefix(data, []byte("\x1f\x8b")) {
+		return nil, problem(display, errors.New("not a chart archive (.tgz); pass a chart's folder with --chart, and plain CRDs with --crds"))
+	}
+	files, err := archive.LoadArchiveFiles(bytes.NewReader(data))
+	if err != nil {
+		return nil, problem(display, fmt.Errorf("corrupt or unusable chart archive: %w", err))
+	}
+	loaded, err := loader.LoadFiles(files)
+	return loaded, loadError(display, loaded, err)
+}
+
+// loadError gives a syntax error in one of the files that Helm parses its position, which Helm does not.
+func loadError(display string, partial *helm.Chart, err error) error {
+	if err == nil {
+		return nil
+	}
+	var diags diag.List
+	if partial != nil {
+		for _, file := range partial.Raw {
+			if strings.Contains(err.Error(), "cannot load "+filepath.Base(file.Name)) {
+				yamldoc.Parse(display+"/"+file.Name, file.Data, &diags)
+			}
+		}
+	}
+	if found := diags.Err(); found != nil {
+		return found
+	}
+	return problem(display, err)
+}
+
+func isHTML(data []byte) bool { return strings.HasPrefix(http.DetectContentType(data), "text/html") }
+
+// contentDigest leaves out the times and the compression, which differ each time that a chart is packaged.
+func contentDigest(c *helm.Chart) string {
+	files := make([]yamldoc.File, len(c.Raw))
+	for i, file := range c.Raw {
+		files[i] = yamldoc.File{Name: file.Name, Data: file.Data}
+	}
+	return treeDigest(files)
+}
