@@ -17,6 +17,8 @@ type Package struct {
 	// Assets are what the SDK needs at run time to install the chart and the CRDs, by slash-separated path.
 	// Every language ships the same ones.
 	Assets map[string][]byte
+	// Install is the plan that Assets hold, as a value.
+	Install *Install
 
 	// Root holds the chart's component and values. Set by package names, as are the fields below.
 	Root *Module

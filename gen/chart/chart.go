@@ -1,0 +1,147 @@
+// Package chart finds out how a Helm chart delivers its CRDs, by rendering it offline, and plans their installation.
+// [Read] gives the CRDs and the chart's model; once identifiers are settled, [Plan] adds what an SDK needs at run time.
+package chart
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+
+	"helm.sh/helm/v4/pkg/chart/v2/loader"
+	"helm.sh/helm/v4/pkg/strvals"
+
+	helm "helm.sh/helm/v4/pkg/chart/v2"
+
+	"github.com/crd2sdk/crd2sdk/gen/diag"
+	"github.com/crd2sdk/crd2sdk/gen/model"
+	"github.com/crd2sdk/crd2sdk/gen/yamldoc"
+)
+
+// Source is a loaded chart, and where it came from.
+type Source struct {
+	// Chart is never modified.
+	Chart *helm.Chart
+	// Display stands for the chart's folder in messages.
+	Display string
+	// Ref is the address to install from, or with Repo the chart's name there. Both are empty when there is none.
+	Repo, Ref string
+	// Version, if set, replaces the one in Chart.yaml.
+	Version string
+	// Values and Set steer the rendering, as Helm's -f and --set do. They never reach the plan.
+	Values []yamldoc.File
+	Set    []string
+}
+
+// Reading is what [Read] found.
+type Reading struct {
+	// Model lacks Values, and what package names sets.
+	Model *model.Chart
+	// CRDs are the files of crds/ folders and the CRDs that templates render.
+	CRDs []yamldoc.File
+
+	source   Source
+	settings []model.Setting
+	folders  []folder
+	rendered []model.CRDSet
+	// guarded are the templates whose CRDs no value makes Helm keep.
+	guarded []*template
+}
+
+// folder is the CRDs in one chart's crds/ folder.
+type folder struct {
+	when        []model.Condition
+	definitions []document
+}
+
+// Read renders a chart to find its CRDs and the values that govern them. It returns nil after an error.
+func Read(src Source, diags *diag.List) *Reading {
+	src.Chart = clone(src.Chart)
+	if src.Version != "" {
+		src.Chart.Metadata.Version = src.Version
+	}
+	user, ok := userValues(src, diags)
+	if !ok {
+		return nil
+	}
+	p, err := newProber(src)
+	if err != nil {
+		diags.Errorf(diag.Pos{File: src.Display}, "%v", err)
+		return nil
+	}
+	asked := p.render(user)
+	if asked.err != nil {
+		diags.Add(p.explain(asked.err, user))
+		return nil
+	}
+	p.findTemplates(asked)
+
+	meta := src.Chart.Metadata
+	r := &Reading{source: src, Model: &model.Chart{
+		Name: meta.Name, Version: meta.Version, AppVersion: meta.AppVersion, Description: meta.Description,
+		HelmOptions: helmOptions(), Status: status(),
+	}}
+	// The plan is for users who set nothing, so it must not count on the switches given for this run.
+	base := p.withoutSwitches(user)
+	on := p.switchOn(base)
+	r.settings = slices.Concat(on, p.switchKeep(settle(base, on)))
+	r.describe(p, settle(base, r.settings))
+
+	if found := p.render(settle(user, on)); found.err == nil {
+		asked = found
+	}
+	r.CRDs = asked.files(src.Display)
+	return r
+}
+
+// describe records which CRDs the chart has under the planned values, and what switches each on and off.
+func (r *Reading) describe(p *prober, planned table) {
+	result := p.render(planned)
+	for _, part := range p.parts {
+		if definitions := part.folder(p.display); len(definitions) > 0 {
+			r.folders = append(r.folders, folder{part.when, definitions})
+		}
+	}
+	for _, t := range p.templates {
+		set := model.CRDSet{When: slices.Concat(t.part.when, p.gates(t))}
+		for _, d := range result.crds(t.path) {
+			set.Names = append(set.Names, d.name)
+			set.Guarded = set.Guarded || !d.kept
+		}
+		if len(set.Names) > 0 {
+			// A chart can work out its defaults as it renders, which makes a gate look shut.
+			set.When = slices.DeleteFunc(set.When, func(c model.Condition) bool { return !holds(c, planned) })
+		} else {
+			set.Guarded = !p.mayKeep(t, r.settings)
+		}
+		if set.Guarded {
+			r.guarded = append(r.guarded, t)
+		}
+		if set.Guarded || len(set.Names) > 0 {
+			r.rendered = addSet(r.rendered, set)
+		}
+	}
+}
+
+func userValues(src Source, diags *diag.List) (values table, ok bool) {
+	values, ok = table{}, true
+	for _, file := range src.Values {
+		read, err := loader.LoadValues(bytes.NewReader(file.Data))
+		if err != nil {
+			ok = false
+			var positioned diag.List
+			if yamldoc.Parse(file.Name, file.Data, &positioned); positioned.Err() == nil {
+				positioned.Errorf(diag.Pos{File: file.Name, Line: 1}, "a values file must hold a mapping")
+			}
+			diags.Add(positioned.Err())
+		}
+		values = loader.MergeMaps(values, read)
+	}
+	for i, set := range src.Set {
+		if err := strvals.ParseInto(set, values); err != nil {
+			ok = false
+			// Helm's message quotes the text, which may be a secret.
+			diags.Add(fmt.Errorf("--set number %d is not of the form key=value[,key=value]", i+1))
+		}
+	}
+	return values, ok
+}

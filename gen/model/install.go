@@ -1,0 +1,64 @@
+package model
+
+// InstallAsset is the path, among [Package.Assets], of the [Install] that the runtimes read.
+const InstallAsset = "install.json"
+
+// CRDAsset returns the path, among [Package.Assets], of a CRD that the SDK applies itself.
+func CRDAsset(name string) string { return "crds/" + name + ".json" }
+
+// Install is the plan for installing a chart and CRDs. An SDK made from CRDs alone has only CRDsToken and Extra.
+type Install struct {
+	// Token is the type token of the chart's component, and CRDsToken that of the component that installs Extra.
+	Token     string `json:"token,omitempty"`
+	CRDsToken string `json:"crdsToken,omitempty"`
+
+	// Name and Version are the chart's.
+	Name    string `json:"name,omitempty"`
+	Version string `json:"version,omitempty"`
+	// Chart is a name in Repo, or a whole address. It is empty when the chart has no install address.
+	Chart string `json:"chart,omitempty"`
+	Repo  string `json:"repo,omitempty"`
+	// Archive is the asset that holds a copy of the chart. It is installed when Chart is empty, or when a Guarded
+	// set is on. Its name changes with its content.
+	Archive string `json:"archive,omitempty"`
+
+	// Settings switch the chart's CRDs on, and make Helm keep them.
+	Settings []Setting `json:"settings,omitempty"`
+	// Applied are the CRDs of crds/ folders. Helm never upgrades those, so the SDK applies them before the release.
+	Applied []CRDSet `json:"applied,omitempty"`
+	// Rendered are the CRDs of templates, which belong to the release.
+	Rendered []CRDSet `json:"rendered,omitempty"`
+	// Extra names the CRDs that the chart does not ship.
+	Extra []string `json:"extra,omitempty"`
+}
+
+// ValuePath is the keys that lead to a chart value.
+type ValuePath []string
+
+// Setting is a value that the component adds to the user's.
+type Setting struct {
+	Path ValuePath `json:"path"`
+	// Value is a bool or a string.
+	Value any `json:"value"`
+	// Unless lists the values, Path among them, that leave the choice to a user who sets any of them.
+	Unless []ValuePath `json:"unless"`
+}
+
+// CRDSet is CRDs that the same values switch on and off.
+type CRDSet struct {
+	// Names is empty for templates that render nothing by default.
+	Names []string `json:"names,omitempty"`
+	// When lists conditions that must all hold.
+	When []Condition `json:"when,omitempty"`
+	// Guarded means that no value makes Helm keep these CRDs, and that [Install.Archive] adds the keep policy.
+	Guarded bool `json:"guarded,omitempty"`
+}
+
+// Condition holds when any of its switches is on.
+type Condition []Switch
+
+// Switch is a value read as a template's "if" reads it. Default is its state when nobody sets it.
+type Switch struct {
+	Path    ValuePath `json:"path"`
+	Default bool      `json:"default"`
+}
