@@ -24,7 +24,7 @@ func Fits(t, coreType *model.Type) bool {
 	}
 	for _, f := range t.Fields {
 		twin := coreType.Field(f.Name)
-		if twin == nil || !Fits(f.Type, twin.Type) {
+		if twin == nil || f.GoName != "" && f.GoName != twin.GoName || !Fits(f.Type, twin.Type) {
 			return false
 		}
 		// The core type would let the user forget this field.
@@ -39,15 +39,15 @@ func Fits(t, coreType *model.Type) bool {
 // distinctive is the number of fields from which equal names are no coincidence.
 const distinctive = 4
 
-// Match returns the core shape that stands for object t in a field of the given name, or nil. Small objects fit
+// Match returns the usable core shape that stands for object t in a field of the given name, or nil. Small objects fit
 // many types by chance, so the evidence must be either the field's name or a nearly complete, distinctive shape.
-func Match(fieldName string, t *model.Type) *model.Shape {
+func Match(fieldName string, t *model.Type, usable func(*model.Shape) bool) *model.Shape {
 	c := load()
 	var best *model.Shape
 	consider := func(shape *model.Shape, minShare float64) {
 		size := len(shape.Type.Fields)
 		if len(t.Fields) <= size && float64(len(t.Fields)) >= minShare*float64(size) &&
-			(best == nil || size < len(best.Type.Fields)) && Fits(t, shape.Type) {
+			(best == nil || size < len(best.Type.Fields)) && usable(shape) && Fits(t, shape.Type) {
 			best = shape
 		}
 	}

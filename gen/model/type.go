@@ -1,6 +1,7 @@
 package model
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -29,6 +30,15 @@ func (k Kind) String() string {
 
 // Literal is a value as compact JSON text. The empty Literal is no value.
 type Literal string
+
+// Text returns the content of a string, and the JSON of any other value.
+func (l Literal) Text() string {
+	text := string(l)
+	if strings.HasPrefix(text, `"`) {
+		_ = json.Unmarshal([]byte(l), &text) // A Literal is valid JSON.
+	}
+	return text
+}
 
 // Type describes the value at one path. Types form a tree: no two paths share a *Type, except below a core shape.
 type Type struct {
@@ -113,6 +123,16 @@ func (t *Type) Leaf() (leaf *Type, nesting string) {
 		t = t.Elem
 	}
 	return t, nesting
+}
+
+// Nestings returns the collections that make up a nesting, from the inside out: "Array" and "ArrayMap" for "ArrayMap".
+func Nestings(nesting string) (inner []string) {
+	for end := 1; end <= len(nesting); end++ {
+		if end == len(nesting) || nesting[end] == 'A' || nesting[end] == 'M' {
+			inner = append(inner, nesting[:end])
+		}
+	}
+	return inner
 }
 
 // Clone copies the tree below t. Shapes stay shared.
