@@ -65,6 +65,9 @@ Exit status: 0 for success, 1 for a finding (stale, breaking, denied, not ready 
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
-	root.AddCommand()
+	root.AddCommand(
+		newApplyCommand(),
+		newWaitCommand(),
+	)
 	return root
 }
