@@ -96,7 +96,7 @@ func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) 
 func withoutDump(message string) string {
 	const note = " ... (the rest may quote a Secret; `kustomize build` shows it)"
 	message = regexp.MustCompile(`(?s)^([^{\n]*?)&?\{.*\}`).ReplaceAllString(message, "$1{...}")
-	message = regexp.MustCompile(`line \[[\d ]+\]`).ReplaceAllString(message, "a line")
+	message = regexp.MustCompile(`(?s)line \[[\d ]+\].*`).ReplaceAllString(message, "a line is not UTF-8")
 	if at := regexp.MustCompile(`\n|map\[|literal source|\[patch: `).FindStringIndex(message); at != nil {
 		return strings.TrimRight(message[:at[1]], "\n[` ") + note
 	}
