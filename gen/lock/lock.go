@@ -16,6 +16,7 @@ import (
 
 	"github.com/crd2sdk/crd2sdk/gen/diag"
 	"github.com/crd2sdk/crd2sdk/gen/fileset"
+	"github.com/crd2sdk/crd2sdk/gen/names"
 	"github.com/crd2sdk/crd2sdk/gen/yamldoc"
 )
 
@@ -30,6 +31,8 @@ type Lock struct {
 	Chart     Chart  `yaml:"chart,omitempty"`
 	// Inputs are the CRD and values inputs, sorted by Source.
 	Inputs []Input `yaml:"inputs,omitempty"`
+	// Names keeps later runs from renaming a type or a package.
+	Names names.Ledger `yaml:"names,omitempty"`
 
 	// File is where the lock is kept.
 	File string `yaml:"-"`

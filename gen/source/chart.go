@@ -70,6 +70,10 @@ func (r *Reader) Chart(ctx context.Context) (*Chart, error) {
 	if !IsExact(c.Version) {
 		return chart, r.checkVersion(chart)
 	}
+	if about := chart.Chart.Metadata; about.AppVersion == about.Version {
+		// In a source tree both are placeholders, which the release fills in.
+		about.AppVersion = c.Version
+	}
 	chart.Version, chart.Locked.Version = c.Version, c.Version
 	return chart, nil
 }

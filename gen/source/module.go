@@ -64,9 +64,10 @@ func downloadModule(ctx context.Context, dir, path string) (goModule, error) {
 	return module, fmt.Errorf("the go command gives no folder for %s", path)
 }
 
-// RepositoryRoot returns the top of the git checkout that holds dir, an absolute path. Outside one, it is the
+// RepositoryRoot returns the top of the git checkout that holds dir. Outside one, it is the
 // outermost folder with a go.mod, or else dir.
 func RepositoryRoot(dir string) string {
+	dir = absolute(dir)
 	root := dir
 	for {
 		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {

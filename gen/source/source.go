@@ -164,9 +164,18 @@ func (r *Reader) isOutput(path string) bool {
 
 // relative returns path as seen from the configuration's folder.
 func (r *Reader) relative(path string) string {
-	rel, err := filepath.Rel(absolute(r.Config.Resolve(".")), absolute(path))
+	rel := Relative(r.Config.Resolve("."), path)
+	if filepath.IsAbs(rel) {
+		return filepath.Base(rel)
+	}
+	return rel
+}
+
+// Relative returns path as seen from dir, with forward slashes. On another drive it stays absolute.
+func Relative(dir, path string) string {
+	rel, err := filepath.Rel(absolute(dir), absolute(path))
 	if err != nil {
-		return filepath.Base(path) // On another drive.
+		rel = absolute(path)
 	}
 	return filepath.ToSlash(rel)
 }

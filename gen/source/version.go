@@ -1,13 +1,31 @@
 package source
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/Masterminds/semver/v3"
 )
+
+// ErrNoVersion says that no published version of a chart is the one asked for.
+var ErrNoVersion = errors.New("the chart has no")
+
+// Current returns the version of a remote chart that is locked or else configured. It asks no server.
+func (r *Reader) Current() (string, error) {
+	from, err := r.locate()
+	if err != nil {
+		return "", err
+	}
+	current := cmp.Or(r.Lock.ChartVersion(from.source), from.fixed)
+	if current == "" && IsExact(r.Config.Chart.Version) {
+		current = r.Config.Chart.Version
+	}
+	return current, nil
+}
 
 // Find returns the published version of a remote chart that want names. If want is a range or empty, that is the
 // newest one within it and within the configured constraint. A range takes a prerelease only if it names one.
@@ -48,7 +66,7 @@ func (r *Reader) find(ctx context.Context, from *remoteChart, want string) (stri
 	} else if bounds := strings.TrimSpace(want + " " + r.Config.Chart.Constraint); bounds != "" {
 		missing = fmt.Sprintf("version within %q", bounds)
 	}
-	return "", problem(from.source, fmt.Errorf("the chart has no %s; it has %s", missing, some(others)))
+	return "", fmt.Errorf("%s: %w %s; it has %s", from.source, ErrNoVersion, missing, some(others))
 }
 
 // accepts reports whether version is what want, a version or a range or nothing, asks for.

@@ -1,0 +1,127 @@
+package gen
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/crd2sdk/crd2sdk/gen/chart"
+	"github.com/crd2sdk/crd2sdk/gen/config"
+	"github.com/crd2sdk/crd2sdk/gen/crd"
+	"github.com/crd2sdk/crd2sdk/gen/diag"
+	"github.com/crd2sdk/crd2sdk/gen/model"
+	"github.com/crd2sdk/crd2sdk/gen/source"
+	"github.com/crd2sdk/crd2sdk/gen/yamldoc"
+)
+
+// parallelReads bounds the entries of one list that are fetched at once.
+const parallelReads = 8
+
+// inputs is everything that a configuration names, fetched and read.
+type inputs struct {
+	reader *source.Reader
+	diags  *diag.List
+
+	crdInputs, valueInputs []*source.Input
+	ownCRDs, chartCRDs     []*model.CRD
+	chart                  *source.Chart
+	reading                *chart.Reading
+	values                 *model.Type
+}
+
+// readInputs reads the CRDs and the chart side by side. The result is whole only if diags has no error.
+func readInputs(ctx context.Context, reader *source.Reader, diags *diag.List) *inputs {
+	in := &inputs{reader: reader, diags: diags}
+	fetchChart := sync.OnceValue(func() *source.Chart {
+		fetched, err := reader.Chart(ctx)
+		if diags.Add(err); err != nil {
+			return nil
+		}
+		return fetched
+	})
+	var work sync.WaitGroup
+	if reader.Config.Chart.Ref != "" {
+		work.Go(func() { in.readChart(ctx, fetchChart) })
+	}
+	if len(reader.Config.CRDs) > 0 {
+		in.readCRDs(ctx, fetchChart)
+	}
+	work.Wait()
+	return in
+}
+
+// fetch reads a list of entries, and returns their files in its order.
+func (in *inputs) fetch(ctx context.Context, refs []string, fetchChart func() *source.Chart) (read []*source.Input, files []yamldoc.File) {
+	read = make([]*source.Input, len(refs))
+	var group errgroup.Group
+	group.SetLimit(parallelReads)
+	for i, ref := range refs {
+		group.Go(func() error {
+			if config.FollowsChart(ref) {
+				fetched := fetchChart()
+				if fetched == nil {
+					return nil
+				}
+				about := fetched.Chart.Metadata
+				ref = strings.NewReplacer("{version}", cmp.Or(fetched.Version, about.Version), "{appVersion}", about.AppVersion).Replace(ref)
+			}
+			input, err := in.reader.Read(ctx, ref)
+			if in.diags.Add(err); err == nil {
+				read[i] = input
+			}
+			return nil
+		})
+	}
+	_ = group.Wait() // Problems are in diags.
+	read = slices.DeleteFunc(read, func(input *source.Input) bool { return input == nil })
+	for _, input := range read {
+		files = append(files, input.Files...)
+	}
+	return read, files
+}
+
+func (in *inputs) readCRDs(ctx context.Context, fetchChart func() *source.Chart) {
+	var files []yamldoc.File
+	in.crdInputs, files = in.fetch(ctx, in.reader.Config.CRDs, fetchChart)
+	in.ownCRDs = crd.Read(files, in.diags)
+	if len(in.ownCRDs) > 0 || in.diags.Err() != nil {
+		return
+	}
+	for _, input := range in.crdInputs {
+		in.diags.Errorf(diag.Pos{File: input.Display}, "no CustomResourceDefinition found")
+	}
+}
+
+func (in *inputs) readChart(ctx context.Context, fetchChart func() *source.Chart) {
+	settings := in.reader.Config.Chart
+	var valueFiles []yamldoc.File
+	in.valueInputs, valueFiles = in.fetch(ctx, settings.Values, fetchChart)
+	if in.chart = fetchChart(); in.chart == nil || len(in.valueInputs) < len(settings.Values) {
+		return
+	}
+	in.reading = chart.Read(chart.Source{
+		Chart: in.chart.Chart, Display: in.chart.Display, Repo: in.chart.Repo, Ref: in.chart.Ref, Version: in.chart.Version,
+		Values: valueFiles, Set: settings.Set,
+	}, in.diags)
+	if in.reading != nil {
+		in.chartCRDs = crd.Read(in.reading.CRDs, in.diags)
+	}
+}
+
+// definitions returns all CRDs, sorted by name. Where both define a kind, the CRD inputs win over the chart.
+func (in *inputs) definitions() []*model.CRD {
+	all := slices.Clone(in.ownCRDs)
+	for _, shipped := range in.chartCRDs {
+		if !slices.ContainsFunc(in.ownCRDs, func(own *model.CRD) bool {
+			return own.Name == shipped.Name || own.Group == shipped.Group && own.Kind == shipped.Kind
+		}) {
+			all = append(all, shipped)
+		}
+	}
+	slices.SortFunc(all, func(a, b *model.CRD) int { return strings.Compare(a.Name, b.Name) })
+	return all
+}

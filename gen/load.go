@@ -1,0 +1,112 @@
+package gen
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/crd2sdk/crd2sdk/gen/chart"
+	"github.com/crd2sdk/crd2sdk/gen/config"
+	"github.com/crd2sdk/crd2sdk/gen/crd"
+	"github.com/crd2sdk/crd2sdk/gen/diag"
+	"github.com/crd2sdk/crd2sdk/gen/lock"
+	"github.com/crd2sdk/crd2sdk/gen/model"
+	"github.com/crd2sdk/crd2sdk/gen/names"
+	"github.com/crd2sdk/crd2sdk/gen/source"
+	"github.com/crd2sdk/crd2sdk/gen/version"
+)
+
+// SDK is a configuration's inputs as a typed model, with every name settled.
+type SDK struct {
+	Package *model.Package
+	// Names records the settled names. Pass it in [Options] to keep them in a later SDK.
+	Names names.Ledger
+	// Lock describes these inputs. It is nil if the configuration came from no file.
+	Lock     *lock.Lock
+	Warnings []diag.Diagnostic
+
+	config *config.Config
+	// previous is the lock on disk, if any.
+	previous *lock.Lock
+}
+
+// Load reads the inputs that cfg names, under the lock beside its file if there is one. It needs no outputs, and
+// writes nothing but the download cache.
+func Load(ctx context.Context, cfg *config.Config, options Options) (*SDK, error) {
+	if err := cfg.Validate(); err != nil {
+		return nil, err
+	}
+	sdk, err := openLock(cfg)
+	if err != nil {
+		return nil, err
+	}
+	if err := sdk.load(ctx, options); err != nil {
+		return nil, err
+	}
+	return sdk, nil
+}
+
+// openLock returns an SDK that is yet to be loaded.
+func openLock(cfg *config.Config) (sdk *SDK, err error) {
+	sdk = &SDK{config: cfg}
+	if cfg.File != "" {
+		sdk.previous, err = lock.Read(lock.Path(cfg.File))
+	}
+	return sdk, err
+}
+
+func (s *SDK) reader(options Options) *source.Reader {
+	pins := s.previous
+	if options.UpdateLock {
+		pins = pins.WithoutDigests()
+	}
+	return &source.Reader{
+		Config: s.config, Lock: pins,
+		Stdin: options.Stdin, CacheDir: options.CacheDir, Timeout: options.Timeout, Progress: options.Progress,
+	}
+}
+
+func (s *SDK) load(ctx context.Context, options Options) error {
+	cfg := s.config
+	var diags diag.List
+	options.progress("reading")
+	in := readInputs(ctx, s.reader(options), &diags)
+	if err := ctx.Err(); err != nil {
+		return err
+	} else if err := diags.Err(); err != nil {
+		return err
+	}
+	s.Package = &model.Package{Name: cfg.Name, Version: cfg.SDKVersion(), CRDs: crd.Select(in.definitions(), cfg.Select, &diags)}
+	if in.reading != nil {
+		s.Package.Chart = in.reading.Model
+		s.Package.Chart.Values, s.Package.Chart.Token = in.values, cfg.Chart.Token
+	}
+	if err := diags.Err(); err != nil {
+		return err
+	}
+	if s.previous != nil {
+		options.Names = s.previous.Names
+	}
+	s.Names = names.Assign(s.Package, cfg, options.Names, &diags)
+	if diags.Err() == nil && len(cfg.Outputs()) > 0 {
+		chart.Plan(s.Package, in.reading, &diags)
+	}
+	if cfg.File != "" {
+		s.Lock = newLock(cfg, in, s.Names)
+	}
+	s.Warnings = diags.Warnings()
+	return diags.Err()
+}
+
+func newLock(cfg *config.Config, in *inputs, ledger names.Ledger) *lock.Lock {
+	l := &lock.Lock{Format: lock.Format, Generator: version.String(), Names: ledger, File: lock.Path(cfg.File)}
+	if in.chart != nil {
+		l.Chart = in.chart.Locked
+	}
+	for _, input := range slices.Concat(in.crdInputs, in.valueInputs) {
+		l.Inputs = append(l.Inputs, lock.Input{Source: input.Source, Digest: input.Digest()})
+	}
+	slices.SortFunc(l.Inputs, func(a, b lock.Input) int { return strings.Compare(a.Source, b.Source) })
+	l.Inputs = slices.Compact(l.Inputs)
+	return l
+}
