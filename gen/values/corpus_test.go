@@ -1,0 +1,127 @@
+package values
+
+import (
+	"encoding/json"
+	"flag"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"go.yaml.in/yaml/v3"
+	chart "helm.sh/helm/v4/pkg/chart/v2"
+	"helm.sh/helm/v4/pkg/chart/v2/loader"
+
+	"github.com/crd2sdk/crd2sdk/gen/diag"
+	"github.com/crd2sdk/crd2sdk/gen/model"
+	"github.com/crd2sdk/crd2sdk/gen/yamldoc"
+)
+
+var outlines = flag.String("outlines", "", "write the types of each corpus chart to this folder")
+
+func corpusCharts(t testing.TB) []string {
+	if os.Getenv("CORPUS") == "" {
+		t.Skip("CORPUS is not set")
+	}
+	dirs, err := filepath.Glob(filepath.Join(os.Getenv("CORPUS"), "*", "chart"))
+	if err != nil || len(dirs) == 0 {
+		t.Fatalf("no chart in the corpus: %v", err)
+	}
+	return dirs
+}
+
+func loadChart(t testing.TB, dir string) *chart.Chart {
+	c, err := loader.Load(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return c
+}
+
+func TestCorpus(t *testing.T) {
+	for _, dir := range corpusCharts(t) {
+		name := filepath.Base(filepath.Dir(dir))
+		t.Run(name, func(t *testing.T) {
+			c := loadChart(t, dir)
+			var diags diag.List
+			values := Read(c, name, &diags)
+			if err := diags.Err(); err != nil || len(diags.Warnings()) > 0 {
+				t.Error(err, diags.Warnings())
+			}
+			checkModel(t, c, values)
+			p := Measure(values)
+			t.Logf("%d of %d leaves are precise: %.1f%%", p.Leaves-len(p.Loose), p.Leaves, 100*p.Share())
+			if p.Share() < 0.9 {
+				t.Error("the target is 90%")
+			}
+			if *outlines != "" {
+				if err := os.WriteFile(filepath.Join(*outlines, name+".txt"), []byte(outline(values, true)), 0o644); err != nil {
+					t.Error(err)
+				}
+			}
+		})
+	}
+}
+
+func BenchmarkCorpus(b *testing.B) {
+	for _, dir := range corpusCharts(b) {
+		c := loadChart(b, dir)
+		b.Run(filepath.Base(filepath.Dir(dir)), func(b *testing.B) {
+			for b.Loop() {
+				Read(c, "chart", &diag.List{})
+			}
+		})
+	}
+}
+
+// checkModel checks what must hold for every chart.
+func checkModel(t *testing.T, c *chart.Chart, values *model.Type) {
+	t.Helper()
+	checkDefaults(t, c, values, "values")
+	checkFields(t, values, "values", map[*model.Type]bool{})
+}
+
+// checkDefaults checks that the defaults of a chart and its subcharts, as Helm reads them, fit the typed fields.
+func checkDefaults(t *testing.T, c *chart.Chart, values *model.Type, path string) {
+	data, err := json.Marshal(c.Values)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, root := range yamldoc.Parse(path, data, &diag.List{}) {
+		checkFit(t, root, values, path)
+	}
+	for _, d := range dependencies(c) {
+		key := d.Name
+		if d.Alias != "" {
+			key = d.Alias
+		}
+		if f := values.Field(key); f != nil && d.chart != nil {
+			checkDefaults(t, d.chart, f.Type, path+"."+key)
+		} else if d.chart != nil && d.chart.Metadata.Type != "library" {
+			t.Errorf("%s has no field for the subchart %s", path, key)
+		}
+	}
+}
+
+func checkFit(t *testing.T, node *yaml.Node, want *model.Type, path string) {
+	if Fits(node, want) {
+		return
+	}
+	t.Errorf("%s: the default does not fit %s", path, spell(want))
+	for key, value := range yamldoc.Pairs(node) {
+		if f := want.Field(key.Value); f != nil {
+			checkFit(t, value, f.Type, path+"."+key.Value)
+		}
+	}
+}
+
+func checkFields(t *testing.T, object *model.Type, path string, seen map[*model.Type]bool) {
+	for _, f := range object.Fields {
+		if f.Required || f.Description == "" || seen[f.Type] {
+			t.Errorf("%s.%s is required, undocumented or shared: %+v", path, f.Name, f)
+		}
+		seen[f.Type] = true
+		if leaf, _ := f.Type.Leaf(); leaf.Shape == nil {
+			checkFields(t, leaf, path+"."+f.Name, seen)
+		}
+	}
+}

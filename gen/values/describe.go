@@ -1,0 +1,91 @@
+package values
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/crd2sdk/crd2sdk/gen/model"
+	"github.com/crd2sdk/crd2sdk/gen/values/usage"
+	"github.com/crd2sdk/crd2sdk/gen/yamldoc"
+)
+
+var deprecation = regexp.MustCompile(`(?m)\A\W*(?i:deprecated)\b|\bDeprecated:|^\W*DEPRECATED\b|[(\[](?i:deprecated)[)\]]|@deprecated\b`)
+
+func (r *reader) field(e *evidence) *model.Field {
+	f := &model.Field{Name: e.name, Type: r.typeOf(e), Description: e.comment()}
+	for _, schema := range e.schemas {
+		f.Description = cmp.Or(f.Description, schema.Description)
+		f.Deprecated = f.Deprecated || schema.Deprecated
+	}
+	f.Deprecated = f.Deprecated || deprecation.MatchString(f.Description)
+	if f.Description == "" {
+		f.Description = describe(e, f.Type)
+	}
+	// The fields of an object show their own defaults. What items and entries hold are samples.
+	if defaults := e.defaults(); len(defaults) > 0 && !e.sample && (f.Type.Kind != model.Object || f.Type.Shape != nil) {
+		if !yamldoc.IsNull(defaults[0]) && !holdsCredential(e.name, defaults[0]) {
+			f.Default = model.Literal(yamldoc.JSON(defaults[0]))
+		}
+	}
+	return f
+}
+
+// comment returns the description that values.yaml gives, preferring that of a key which is not commented out.
+func (e *evidence) comment() string {
+	for _, example := range []bool{false, true} {
+		for _, entry := range e.entries {
+			if entry.Example == example && entry.Description != "" {
+				return entry.Description
+			}
+		}
+	}
+	return ""
+}
+
+// describe says what is known of a value that the chart does not document.
+func describe(e *evidence, t *model.Type) string {
+	for _, use := range e.uses {
+		for _, site := range use.Sites {
+			if site.Kind != "" && len(site.Path) > 0 {
+				return fmt.Sprintf("Sets `%s` of the chart's %s.", strings.ReplaceAll(strings.Join(site.Path, "."), "."+usage.Item, usage.Item), site.Kind)
+			}
+		}
+	}
+	switch {
+	case e.name == "global" && t.Kind >= model.Object:
+		return "The values that the chart and all its subcharts share."
+	case t.Kind == model.Object && t.Shape == nil:
+		return fmt.Sprintf("The chart's `%s` settings.", e.name)
+	}
+	return fmt.Sprintf("The chart's `%s` value.", e.name)
+}
+
+func describeCore(owner *model.Type, name string) string {
+	return fmt.Sprintf("The `%s` field of a Kubernetes %s.", name, owner.Name)
+}
+
+// credentialText matches a private key, a JSON web token, a password in an address, and one in a line of settings.
+var credentialText = regexp.MustCompile(`PRIVATE KEY-----|\beyJ[\w-]{8,}\.[\w-]{8,}|://[^/\s:@]*:[^/\s@]+@|(?i:password|passwd|secret|token|api_?key)["']? *[:=] *["']?[^\s"'{$]`)
+
+// holdsCredential reports whether a default, or any part of it, looks like a secret.
+func holdsCredential(name string, node *yaml.Node) bool {
+	for key, value := range yamldoc.Pairs(node) {
+		// In a list of variables, the name stands beside the value.
+		if holdsCredential(key.Value, value) || key.Value == "value" && holdsCredential(yamldoc.Text(node, "name"), value) {
+			return true
+		}
+	}
+	if node.Kind != yaml.ScalarNode {
+		return slices.ContainsFunc(yamldoc.Items(node), func(item *yaml.Node) bool { return holdsCredential(name, item) })
+	}
+	if node.Value == "" || kindsOfNodes(node)&^boolean == 0 {
+		return false
+	}
+	return credentialText.MatchString(node.Value) || endsIn(name, "password, passwords, passwd, pass, pwd, passphrase, secret, token, tokens, "+
+		"credential, credentials, apikey, api key, access key, secret key, private key, license key, encryption key, signing key, master key, salt")
+}

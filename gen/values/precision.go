@@ -1,0 +1,46 @@
+package values
+
+import (
+	"github.com/crd2sdk/crd2sdk/gen/model"
+)
+
+// Precision says how many of a chart's leaf values have a precise type.
+//
+// A leaf is a value that is not an object of the chart's own. A core Kubernetes type is one leaf, however many fields
+// it has, and a list or map of the chart's own objects has the leaves of one such object. A leaf is precise unless
+// it, or what its lists and maps hold, is "any": free-form maps and unions are not precise, apart from the union
+// of a number and a string that Kubernetes itself uses.
+type Precision struct {
+	Leaves int
+	// Loose holds the paths of the leaves that are not precise.
+	Loose []string
+}
+
+// Measure returns the precision of what [Read] returned.
+func Measure(values *model.Type) Precision {
+	var p Precision
+	p.add("values", values)
+	return p
+}
+
+// Share is the part of the leaves that are precise, from 0 to 1.
+func (p Precision) Share() float64 {
+	if p.Leaves == 0 {
+		return 1
+	}
+	return 1 - float64(len(p.Loose))/float64(p.Leaves)
+}
+
+func (p *Precision) add(path string, t *model.Type) {
+	leaf, _ := t.Leaf()
+	if leaf.Kind == model.Object && (leaf.Shape == nil || !leaf.Shape.Module.Core) {
+		for _, f := range leaf.Fields {
+			p.add(path+"."+f.Name, f.Type)
+		}
+		return
+	}
+	p.Leaves++
+	if kinds := kindsOfType(leaf); leaf.Kind == model.Any && (kinds == 0 || kinds&^(intOrString|number) != 0) {
+		p.Loose = append(p.Loose, path)
+	}
+}

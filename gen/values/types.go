@@ -1,0 +1,156 @@
+package values
+
+import (
+	"maps"
+	"slices"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/crd2sdk/crd2sdk/gen/diag"
+	"github.com/crd2sdk/crd2sdk/gen/model"
+	"github.com/crd2sdk/crd2sdk/gen/values/usage"
+	"github.com/crd2sdk/crd2sdk/gen/yamldoc"
+)
+
+func (r *reader) typeOf(e *evidence) *model.Type {
+	p := r.placeOf(e)
+	t := &model.Type{}
+	switch kinds := r.kinds(e, p).kinds(); {
+	case len(kinds) != 1:
+		t.Accepts = kinds
+	case kinds[0] == model.List:
+		t.Kind, t.Elem = model.List, r.typeOf(e.element(model.List, p.expected()))
+	case kinds[0] == model.Map:
+		t = r.mapping(e, p.expected())
+	default:
+		t.Kind = kinds[0]
+	}
+	t.Pos = r.position(e)
+	t.Nullable = slices.ContainsFunc(e.defaults(), yamldoc.IsNull)
+	if len(e.schemas) == 1 {
+		declared := e.schemas[0].Type
+		t.Nullable, t.Rules = t.Nullable || declared.Nullable, declared.Rules
+		if t.Kind != model.Any {
+			t.Enum = declared.Enum
+		}
+	}
+	return t
+}
+
+func (r *reader) position(e *evidence) diag.Pos {
+	for _, example := range []bool{false, true} {
+		for _, entry := range e.entries {
+			if file := r.positions[entry]; entry.Example == example && file != "" {
+				return diag.Pos{File: file, Line: entry.Line}
+			}
+		}
+	}
+	if len(e.schemas) > 0 {
+		return e.schemas[0].Type.Pos
+	}
+	if len(e.uses) > 0 {
+		return e.uses[0].Pos()
+	}
+	return diag.Pos{}
+}
+
+// mapping chooses among a core type, a map and an object.
+func (r *reader) mapping(e *evidence, expected *model.Type) *model.Type {
+	if expected != nil && expected.Kind == model.Object && fits(e, expected) {
+		// A chart that writes part of an object supplies the rest itself, so nothing in that part is required.
+		if e.elementOf == model.List || !slices.ContainsFunc(expected.Fields, func(f *model.Field) bool { return f.Required }) {
+			return share(expected)
+		}
+	}
+	if e.subcharts == nil && hasChosenKeys(e, expected) {
+		return &model.Type{Kind: model.Map, Elem: r.typeOf(e.element(model.Map, expected))}
+	}
+	if t := r.object(e, expected); len(t.Fields) > 0 {
+		return t
+	}
+	return &model.Type{Kind: model.Map, Elem: r.typeOf(e.element(model.Map, expected))}
+}
+
+// share returns a type for one more path, down to the core shapes, below which all paths may share.
+func share(t *model.Type) *model.Type {
+	copied := *t
+	if t.Elem != nil {
+		copied.Elem = share(t.Elem)
+	}
+	return &copied
+}
+
+// hasChosenKeys reports whether the user chooses the keys of a mapping, so that those of its default are only samples.
+func hasChosenKeys(e *evidence, expected *model.Type) bool {
+	if expected != nil && expected.Kind == model.Map {
+		return true
+	}
+	for _, schema := range e.schemas {
+		if schema.Type.Kind == model.Map && kindsOfType(schema.Type.Elem) != 0 {
+			return true
+		}
+	}
+	if !e.facts().Has(usage.Ranged) {
+		return false
+	}
+	var samples kindSet
+	described := false
+	for _, child := range e.children() {
+		samples |= kindsOfNodes(child.defaults()...)
+		described = described || len(child.schemas) > 0 || child.used() || child.comment() != ""
+	}
+	if readByKey(e.each()) {
+		return samples&^mapping == 0
+	}
+	return !described && samples&^text == 0
+}
+
+func (r *reader) object(e *evidence, expected *model.Type) *model.Type {
+	t := &model.Type{Kind: model.Object, Open: isOpen(e)}
+	children := r.members(e)
+	if expected != nil && expected.Kind == model.Object && e.handedOn() {
+		// The chart adds keys of its own, such as "enabled", to a Kubernetes object.
+		for _, f := range expected.Fields {
+			if children[f.Name] == nil {
+				t.Fields = append(t.Fields, &model.Field{Name: f.Name, Type: share(f.Type), Description: describeCore(expected, f.Name)})
+			} else {
+				children[f.Name].expected = f.Type
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(children)) {
+		t.Fields = append(t.Fields, r.field(children[name]))
+	}
+	t.SortFields()
+	return t
+}
+
+// members returns the evidence for an object's fields.
+func (r *reader) members(e *evidence) map[string]*evidence {
+	children := e.children()
+	if e.subcharts != nil {
+		maps.Copy(children, e.subcharts)
+		children["global"] = r.global
+	}
+	// Examples are all that shows the keys of items which are handed on whole. A manifest can be of any kind.
+	byExample := e.elementOf == model.List && (e.handedOn() || !e.used()) && children["apiVersion"] == nil
+	each := e.each()
+	for name, child := range children {
+		library := child.subcharts != nil && len(r.members(child)) <= 1 && len(child.entries) <= 1
+		if library || !child.exists() && !byExample && child.subcharts == nil {
+			delete(children, name)
+		} else if e.subcharts == nil && (!readByKey(each) || kindsOfNodes(child.defaults()...) == mapping) {
+			child.uses = append(child.uses, each...)
+		}
+	}
+	return children
+}
+
+// isOpen reports whether an object may take keys beside those that are known.
+func isOpen(e *evidence) bool {
+	if slices.ContainsFunc(e.schemas, func(schema *model.Field) bool { return schema.Type.Open }) {
+		return true
+	}
+	empty := slices.ContainsFunc(e.defaults(), func(node *yaml.Node) bool { return node.Kind == yaml.MappingNode && len(node.Content) == 0 })
+	return empty || e.handedOn() || e.facts().Has(usage.Ranged) || !e.used() || e.name == "global"
+}
