@@ -12,7 +12,8 @@ import (
 func rootReadme(pkg *model.Package, chart *chartModule, kinds []*kindModule) []byte {
 	p := newPage(pkg.Name + " for Terraform and OpenTofu")
 	p.paragraph("One plan and one apply bring up an operator and its resources on an empty cluster. This folder is a root\n" +
-		"configuration. Add a `main.tf` to it, or copy `providers.tf` into your own configuration and adjust each `source`.")
+		"configuration. Add a `main.tf` to it, or copy `providers.tf` into your own configuration and adjust each `source`.\n" +
+		"This outline has only the required fields; each module's README lists the rest.")
 
 	file := hclwrite.NewEmptyFile()
 	var installs []hclwrite.Tokens
