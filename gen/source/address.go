@@ -43,7 +43,7 @@ func parseAddress(ref string) (address, error) {
 	}
 	parts.user = expand(parts.user)
 	parsed, err := url.Parse(parts.String())
-	if err != nil || parsed.Host == "" {
+	if err != nil || parsed.Host == "" || splitPassword(parsed) {
 		// A password with a bare "/", "?" or "#" ends up anywhere before the last "@".
 		_, rest, _ := strings.Cut(ref, "://")
 		public := Public(parts.scheme + "://" + rest[strings.LastIndex(rest, "@")+1:])
@@ -51,6 +51,12 @@ func parseAddress(ref string) (address, error) {
 	}
 	a.url = parsed
 	return a, nil
+}
+
+// splitPassword spots "https://me:12/34@host/", which parses as the port 12 of a host named me.
+func splitPassword(u *url.URL) bool {
+	dotless := !strings.ContainsAny(u.Hostname(), ".:") && u.Hostname() != "localhost"
+	return u.User == nil && dotless && strings.Contains(u.Host, ":") && u.Scheme != "oci" && strings.Contains(u.String(), "@")
 }
 
 func (a address) String() string { return Public(a.url.String()) }

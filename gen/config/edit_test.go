@@ -1,0 +1,95 @@
+package config
+
+import (
+	"encoding/json"
+	"maps"
+	"os"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+func TestEditChangesNothingElse(t *testing.T) {
+	for name, test := range map[string]struct{ before, key, after string }{
+		"comments and blank lines": {
+			"# top\nname: a\n\nchart:\n    ref: c\n    version:   1.0.0  # was 1.0.0\n", "chart.version",
+			"# top\nname: a\n\nchart:\n    ref: c\n    version:   2.0.0  # was 1.0.0\n"},
+		"quotes": {"name: a\nchart: {ref: é, version: '1.0.0'}", "chart.version", "name: a\nchart: {ref: é, version: '2.0.0'}"},
+		"null":   {"name: a\nversion: # soon\ncrds: [x]\n", "version", "name: a\nversion: 2.0.0 # soon\ncrds: [x]\n"},
+		"empty":  {"name: a\nversion: \"\"\ncrds: [x]\n", "version", "name: a\nversion: \"2.0.0\"\ncrds: [x]\n"},
+		"new key, saved on Windows": {
+			"\ufeffname: a # mine\r\ncrds: [x]\r\n", "version", "\ufeffname: a # mine\r\nversion: 2.0.0\r\ncrds: [x]\r\n"},
+		"new key at the end": {"name: a\nchart:\n   ref: c", "chart.version", "name: a\nchart:\n   ref: c\n   version: 2.0.0\n"},
+		"new key in JSON":    {`{"name": "a", "chart": {"ref": "c"}}`, "chart.version", `{"name": "a", "chart": {"version": "2.0.0", "ref": "c"}}`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			got, err := Edit("c.yaml", []byte(test.before), test.key, "2.0.0")
+			if err != nil || string(got) != test.after {
+				t.Errorf("got %q, %v; want %q", got, err, test.after)
+			}
+		})
+	}
+}
+
+func TestEditRefusesToChangeAnAnchorsOtherUses(t *testing.T) {
+	_, err := Edit("c.yaml", []byte("name: a\nversion: &v 1.0.0\nchart: {ref: c, version: *v}\n"), "version", "2.0.0")
+	if err == nil || !strings.Contains(err.Error(), "c.yaml:2:10: cannot set version") {
+		t.Errorf("got %v", err)
+	}
+}
+
+type jsonSchema struct {
+	ID                         string `json:"$id"`
+	Type, Description, Pattern string
+	AdditionalProperties       *bool
+	Required                   []string
+	Properties                 map[string]*jsonSchema
+	Items                      *jsonSchema
+}
+
+func TestJSONSchemaIsInStepWithTheTypes(t *testing.T) {
+	data, err := os.ReadFile("crd2sdk.schema.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var root jsonSchema
+	if err := json.Unmarshal(data, &root); err != nil {
+		t.Fatal(err)
+	}
+	compareSchema(t, "", &root, reflect.TypeFor[Config]())
+	got := []string{root.ID, root.Properties["name"].Pattern, root.Properties["chart"].Properties["token"].Pattern, root.Properties["nodejs"].Properties["package"].Pattern}
+	if diff := cmp.Diff([]string{SchemaURL, namePattern, tokenPattern, npmPattern}, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func compareSchema(t *testing.T, path string, schema *jsonSchema, goType reflect.Type) {
+	if want := map[reflect.Kind]string{reflect.String: "string", reflect.Slice: "array", reflect.Struct: "object"}[goType.Kind()]; schema.Type != want {
+		t.Fatalf("%s has type %q, want %q", path, schema.Type, want)
+	}
+	if schema.Type == "array" {
+		compareSchema(t, path+"[]", schema.Items, goType.Elem())
+	}
+	if schema.Type != "object" {
+		return
+	}
+	fields := keys(goType)
+	if diff := cmp.Diff(slices.Sorted(maps.Keys(fields)), slices.Sorted(maps.Keys(schema.Properties))); diff != "" {
+		t.Fatalf("keys of %q: %s", path, diff)
+	}
+	if schema.AdditionalProperties == nil || *schema.AdditionalProperties {
+		t.Errorf("%s allows unknown keys", path)
+	}
+	for key, field := range fields {
+		if schema.Properties[key].Description == "" {
+			t.Errorf("%s has no description", join(path, key))
+		}
+		if !strings.Contains(field.Tag.Get("yaml"), "omitempty") && !slices.Contains(schema.Required, key) {
+			t.Errorf("%s should be required", join(path, key))
+		}
+		compareSchema(t, join(path, key), schema.Properties[key], field.Type)
+	}
+}
