@@ -1,0 +1,64 @@
+package release
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+func TestChangelogKeepsWhatIsThere(t *testing.T) {
+	for before, want := range map[string]string{
+		"":                          "## 2.0.0\nnew\n",
+		"# Log":                     "# Log\n\n## 2.0.0\nnew\n",
+		"\ufeff## 1.0.0\n":          "\ufeff## 2.0.0\nnew\n\n## 1.0.0\n",
+		"# Log\r\n\r\n## 1.0.0\r\n": "# Log\r\n\r\n## 2.0.0\r\nnew\r\n\r\n## 1.0.0\r\n",
+		"# Log\n\n## [Unreleased]\n- mine\n\n## 1.0.0\n": "# Log\n\n## [Unreleased]\n- mine\n\n## 2.0.0\nnew\n\n## 1.0.0\n",
+	} {
+		path := filepath.Join(t.TempDir(), ChangelogName)
+		if err := os.WriteFile(path, []byte(before), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if edit, err := Changelog(path, []byte("## 2.0.0\nnew\n")); err != nil || string(edit.Data) != want {
+			t.Errorf("%q: got %q, %v; want %q", before, edit.Data, err, want)
+		}
+	}
+}
+
+func TestModulePath(t *testing.T) {
+	for _, test := range [][3]string{
+		{"example.com/a", "1.9.0", "example.com/a"},
+		{"example.com/a", "2.0.0", "example.com/a/v2"},
+		{"example.com/a/v2", "3.0.0", "example.com/a/v3"},
+		{"gopkg.in/a.v1", "2.0.0", "gopkg.in/a.v2"},
+		{"", "2.0.0", ""},
+	} {
+		if got := ModulePath(test[0], test[1]); got != test[2] {
+			t.Errorf("%v: got %q", test, got)
+		}
+	}
+}
+
+func TestApplyIsAllOrNothingAndKeepsLinksAndModes(t *testing.T) {
+	dir := t.TempDir()
+	target, link := filepath.Join(dir, "target"), filepath.Join(dir, "link")
+	if err := errors.Join(os.WriteFile(target, []byte("old"), 0o600), os.Symlink(target, link)); err != nil {
+		t.Fatal(err)
+	}
+	edits := []Edit{{Path: link, Data: []byte("new")}, {Path: filepath.Join(dir, "added")}}
+	for _, step := range []struct {
+		outcome error
+		text    string
+		files   int
+	}{{errors.New("disk full"), "old", 2}, {nil, "new", 3}} {
+		if err := Apply(edits, func() error { return step.outcome }); !errors.Is(err, step.outcome) {
+			t.Fatal(err)
+		}
+		text, _ := os.ReadFile(target)
+		files, _ := os.ReadDir(dir)
+		info, _ := os.Stat(target)
+		if string(text) != step.text || len(files) != step.files || info.Mode().Perm() != 0o600 {
+			t.Errorf("after %v: %q, %v, %v", step.outcome, text, files, info.Mode())
+		}
+	}
+}
