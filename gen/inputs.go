@@ -15,6 +15,7 @@ import (
 	"github.com/crd2sdk/crd2sdk/gen/diag"
 	"github.com/crd2sdk/crd2sdk/gen/model"
 	"github.com/crd2sdk/crd2sdk/gen/source"
+	"github.com/crd2sdk/crd2sdk/gen/values"
 	"github.com/crd2sdk/crd2sdk/gen/yamldoc"
 )
 
@@ -103,6 +104,9 @@ func (in *inputs) readChart(ctx context.Context, fetchChart func() *source.Chart
 	if in.chart = fetchChart(); in.chart == nil || len(in.valueInputs) < len(settings.Values) {
 		return
 	}
+	var work sync.WaitGroup
+	defer work.Wait()
+	work.Go(func() { in.values = values.Read(in.chart.Chart, in.chart.Display, in.diags) })
 	in.reading = chart.Read(chart.Source{
 		Chart: in.chart.Chart, Display: in.chart.Display, Repo: in.chart.Repo, Ref: in.chart.Ref, Version: in.chart.Version,
 		Values: valueFiles, Set: settings.Set,
