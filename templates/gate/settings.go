@@ -1,0 +1,41 @@
+package gate
+
+import (
+	"time"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+)
+
+// Settings are the readiness options of one resource. It is an alias of a plain struct, so that the options of
+// one generated SDK work on the resources of another.
+type Settings = struct {
+	// Deadline is nil for the stack's.
+	Deadline *time.Duration
+	// Conditions must hold before the resource counts as created, each as "Type" or "Type=Status".
+	Conditions []string
+	// BeforeInstall leaves out the edge.
+	BeforeInstall bool
+}
+
+// setting travels as an empty list of dependencies. Pulumi's options are a closed set, and this one can be read
+// back even from inside a Composite.
+type setting struct {
+	pulumi.ResourceArray
+	change func(*Settings)
+}
+
+func (s setting) ChangeReadiness(settings *Settings) { s.change(settings) }
+
+// Option returns a resource option that changes the resource's Settings.
+func Option(change func(*Settings)) pulumi.ResourceOption {
+	return pulumi.DependsOnInputs(setting{pulumi.ResourceArray{}, change})
+}
+
+func settingsOf(options *pulumi.ResourceOptions) (settings Settings) {
+	for _, input := range options.DependsOnInputs {
+		if s, ok := input.(interface{ ChangeReadiness(*Settings) }); ok {
+			s.ChangeReadiness(&settings)
+		}
+	}
+	return settings
+}
