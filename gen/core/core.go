@@ -125,3 +125,6 @@ func Named(fieldName string) []*model.Type {
 	}
 	return found
 }
+
+// Metadata returns the type of an object's metadata. It is shared, and must not be changed.
+func Metadata() *model.Type { return load().shapes["meta/v1.ObjectMeta"].Type }

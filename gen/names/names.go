@@ -55,6 +55,7 @@ func collectionFamily(nesting string) []string {
 
 func (n *namer) rootScope() *scope {
 	s := n.newScope(n.pkg.Root, "chart")
+	s.wish(request{key: "fixed", rank: rankChosen, name: "CRDs", family: []string{"%", "New%", "Version"}, assign: func(string) {}})
 	chart := n.pkg.Chart
 	if chart == nil {
 		return s

@@ -35,6 +35,11 @@ func registerOutput(output pulumi.Output) {
 
 // The functions below are called from thousands of generated methods. Inlined, they would be compiled as often.
 
+// Type returns the type that pointer points at.
+//
+//go:noinline
+func Type(pointer any) reflect.Type { return reflect.TypeOf(pointer).Elem() }
+
 // Output returns input as an output.
 //
 //go:noinline
