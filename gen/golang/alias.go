@@ -57,7 +57,7 @@ func (names nameSet) claim(paths []model.Path) (claimed []pathNames) {
 
 func (f *file) pathNames(paths []pathNames) {
 	var (
-		types []row
+		types     []row
 		functions []string
 	)
 	for _, p := range paths {
