@@ -19,6 +19,8 @@ type evidence struct {
 	schemas []*model.Field
 	entries []*comments.Entry
 	uses    []*usage.Value
+	// similar holds the defaults of the values that this one falls back to or is merged with.
+	similar []*comments.Entry
 	// annotated holds the kinds that the parent's comment gives to its items.
 	annotated []model.Kind
 	// expected is the Kubernetes type of the place where the parent is written. It is shared: never change it.
@@ -58,6 +60,13 @@ func (e *evidence) children() map[string]*evidence {
 			child(name).uses = append(child(name).uses, field)
 		}
 	}
+	for _, entry := range e.similar {
+		for _, field := range entry.Fields {
+			if known := children[field.Name]; known != nil {
+				known.similar = append(known.similar, field)
+			}
+		}
+	}
 	return children
 }
 
@@ -76,6 +85,9 @@ func (e *evidence) element(of model.Kind, expected *model.Type) *evidence {
 		for _, entry := range e.entries {
 			elem.entries = append(elem.entries, entry.Items...)
 			elem.annotated = append(elem.annotated, entry.ItemKinds...)
+		}
+		for _, entry := range e.similar {
+			elem.similar = append(elem.similar, entry.Items...)
 		}
 		return elem
 	}

@@ -20,7 +20,7 @@ type signals struct {
 	shape kindSet
 }
 
-func (r *reader) signals(e *evidence, p place) signals {
+func signalsOf(e *evidence, p place) signals {
 	s := signals{
 		name: e.name, facts: e.facts(), written: p.kinds, guessed: kindsOfType(p.guess), annotated: setOf(e.annotated...),
 		defaults: kindsOfNodes(e.defaults()...), examples: kindsOfNodes(e.examples()...),
@@ -37,10 +37,8 @@ func (r *reader) signals(e *evidence, p place) signals {
 	for _, use := range e.uses {
 		s.checked |= setOf(use.Checked...)
 		s.literals |= setOf(use.Literals...)
-		for _, peer := range use.Peers {
-			s.peers |= kindsOfNodes((&evidence{entries: r.defaults[peer]}).defaults()...)
-		}
 	}
+	s.peers = kindsOfNodes((&evidence{entries: e.similar}).defaults()...)
 	if s.facts.Has(usage.AsMap) || readByKey(e.uses) {
 		s.shape = mapping
 	} else if s.facts.Has(usage.AsList) {
@@ -49,9 +47,9 @@ func (r *reader) signals(e *evidence, p place) signals {
 	return s
 }
 
-// kinds decides which kinds of value a chart takes at a path.
-func (r *reader) kinds(e *evidence, p place) kindSet {
-	s := r.signals(e, p)
+// decideKinds decides which kinds of value a chart takes at a path.
+func decideKinds(e *evidence, p place) kindSet {
+	s := signalsOf(e, p)
 	switch {
 	case s.schema == number && s.counts():
 		return integer
@@ -76,8 +74,19 @@ func (s signals) counts() bool {
 // withoutDefault takes the strongest evidence that there is.
 func (s signals) withoutDefault(e *evidence) kindSet {
 	opaque := e.handedOn()
-	if kinds := cmp.Or(s.annotated, s.written, s.shape); kinds != 0 {
+	if kinds := cmp.Or(s.annotated, s.written); kinds != 0 {
 		return kinds
+	}
+	// A template that asks for one kind has a branch for the others, and may take any there.
+	if s.checked != 0 && s.guessed == 0 && (s.checked|s.shape)&structured != 0 && !s.facts.Has(usage.Text) {
+		if s.facts.Has(usage.Passed) {
+			return anything
+		} else if s.facts.Has(usage.Printed) {
+			return s.shape | s.checked | scalarsOf(e)
+		}
+	}
+	if s.shape != 0 {
+		return s.shape
 	}
 	if s.facts.Has(usage.Ranged) {
 		return cmp.Or((s.examples|s.peers)&structured, s.guessed&structured, structured)
@@ -102,16 +111,25 @@ func (s signals) withoutDefault(e *evidence) kindSet {
 		}
 	}
 	switch {
-	case s.checked != 0 && !printed:
-		return s.checked
-	case printed && e.elementOf == model.List:
-		return text
+	case s.checked == boolean && !printed:
+		return boolean
 	case printed:
-		return scalars
+		return scalarsOf(e)
 	case s.facts&^usage.Mentioned == usage.Tested && !opaque && e.elementOf == model.Any:
 		return boolean // only its truth matters
 	}
 	return anything
+}
+
+// scalarsOf returns the kinds of a value that is known only to be printed.
+func scalarsOf(e *evidence) kindSet {
+	switch {
+	case e.elementOf == model.List, e.elementOf == model.Any && endsIn(e.name, printedTexts):
+		return text
+	case e.elementOf == model.Any && endsIn(e.name, "limit, threshold, size, priority, "+durations):
+		return intOrString
+	}
+	return scalars
 }
 
 // widenStructured allows for charts whose empty default is of another kind than the value, such as `tolerations: {}`.

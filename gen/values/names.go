@@ -42,6 +42,10 @@ func startsWith(name string, first ...string) bool {
 const (
 	wholeNumbers = "replicas, count, port, seconds, retries, burst, workers, history limit, backoff limit, concurrency"
 	intOrStrings = "min available, max unavailable, max surge, target port"
+	durations    = "timeout, interval, duration, period, ttl, delay, age"
+	// printedTexts are names of text wherever they are not names of objects.
+	printedTexts = "policy, type, format, mode, key, secret, token, label, ref, uid, version, script, server, endpoint, project, provider, " +
+		"strategy, selector, image, annotation, cert, certificate, bundle, user, schedule"
 )
 
 func isCount(name string) bool {
@@ -57,18 +61,18 @@ func isQuantity(name string) bool { return endsIn(name, "cpu, memory, storage") 
 // takesUnit reports whether a value that defaults to a number is likely to take "25%", "30s" or "1.2.3" too.
 func takesUnit(name string, defaults []*yaml.Node) bool {
 	zero := slices.ContainsFunc(defaults, func(node *yaml.Node) bool { return node.Value == "0" })
-	return endsIn(name, intOrStrings+", tag, version") || zero && endsIn(name, "timeout, interval, duration, period, ttl, delay, age, size")
+	return endsIn(name, intOrStrings+", tag, version") || zero && endsIn(name, durations+", size")
 }
 
 // kindsOfName is the last resort for a value with no default: the names that mean the same in every chart.
 func kindsOfName(e *evidence) kindSet {
 	name := e.name
 	switch {
-	case e.elementOf == model.List && endsIn(name, "args, arguments, flags, command, namespaces, names, ips, cidrs, ranges, domains, urls, modes, finalizers"):
+	case e.elementOf == model.List && endsIn(name, "args, arguments, flags, command, namespaces, names, ips, cidrs, ranges, domains, urls, modes, finalizers, usages, paths"):
 		return text
 	case e.elementOf != model.Any:
 		return 0
-	case endsIn(name, "enabled, disabled, create, install") || startsWith(name, "enable", "disable", "use", "is", "skip", "allow"):
+	case endsIn(name, "enabled, disabled, create, install, insecure, skip verify, read only") || startsWith(name, "enable", "disable", "use", "is", "skip", "allow"):
 		return boolean
 	case endsIn(name, intOrStrings):
 		return intOrString

@@ -102,8 +102,7 @@ func tells(site usage.Site, t *model.Type, e *evidence) bool {
 }
 
 // builtInModules hold the kinds that charts install.
-var builtInModules = []string{"core/v1", "apps/v1", "batch/v1", "policy/v1", "networking/v1", "rbac/v1", "autoscaling/v2",
-	"admissionregistration/v1", "storage/v1", "scheduling/v1", "apiregistration/v1", "flowcontrol/v1"}
+var builtInModules = []string{"core/v1", "apps/v1", "policy/v1", "networking/v1", "rbac/v1", "autoscaling/v2"}
 
 // typeAt returns the Kubernetes type at a site, and whether the manifest's kind or structure makes that certain.
 func (r *reader) typeAt(site usage.Site) (t *model.Type, certain bool) {
@@ -116,6 +115,10 @@ func (r *reader) typeAt(site usage.Site) (t *model.Type, certain bool) {
 				}
 			}
 		}
+	}
+	// The core types do not include webhooks.
+	if strings.HasSuffix(site.Kind, "WebhookConfiguration") && len(site.Path) > 2 && endsIn(site.Path[2], "selector") {
+		return follow(r.coreType("meta/v1.LabelSelector"), site.Path[3:]), true
 	}
 	// Custom resources borrow these parts, and a workload's kind may itself be a value.
 	for i, step := range site.Path {

@@ -13,9 +13,14 @@ import (
 )
 
 func (r *reader) typeOf(e *evidence) *model.Type {
+	for _, use := range e.uses {
+		for _, peer := range use.Peers {
+			e.similar = append(e.similar, r.defaults[peer]...)
+		}
+	}
 	p := r.placeOf(e)
 	t := &model.Type{}
-	switch kinds := r.kinds(e, p).kinds(); {
+	switch kinds := decideKinds(e, p).kinds(); {
 	case len(kinds) != 1:
 		t.Accepts = kinds
 	case kinds[0] == model.List:
@@ -56,11 +61,11 @@ func (r *reader) position(e *evidence) diag.Pos {
 
 // mapping chooses among a core type, a map and an object.
 func (r *reader) mapping(e *evidence, expected *model.Type) *model.Type {
-	if expected != nil && expected.Kind == model.Object && fits(e, expected) {
-		// A chart that writes part of an object supplies the rest itself, so nothing in that part is required.
-		if e.elementOf == model.List || !slices.ContainsFunc(expected.Fields, func(f *model.Field) bool { return f.Required }) {
-			return share(expected)
-		}
+	if expected != nil && expected.Kind == model.Object && fits(e, expected) && !isPartOf(e, expected) {
+		return share(expected)
+	}
+	if e.subcharts == nil && expected == nil && isMostlyUnknown(e) && !e.facts().Has(usage.Ranged) {
+		return model.FreeForm(diag.Pos{})
 	}
 	if e.subcharts == nil && hasChosenKeys(e, expected) {
 		return &model.Type{Kind: model.Map, Elem: r.typeOf(e.element(model.Map, expected))}
@@ -69,6 +74,17 @@ func (r *reader) mapping(e *evidence, expected *model.Type) *model.Type {
 		return t
 	}
 	return &model.Type{Kind: model.Map, Elem: r.typeOf(e.element(model.Map, expected))}
+}
+
+// isPartOf reports whether a chart supplies the rest of an object itself, so that its required fields are not.
+func isPartOf(e *evidence, whole *model.Type) bool {
+	if e.elementOf == model.List {
+		return false
+	}
+	children := e.children()
+	return slices.ContainsFunc(whole.Fields, func(f *model.Field) bool {
+		return f.Required && children[f.Name] == nil && (!e.placeholder() || endsIn(whole.Name, "spec, container, port"))
+	})
 }
 
 // share returns a type for one more path, down to the core shapes, below which all paths may share.
@@ -80,10 +96,22 @@ func share(t *model.Type) *model.Type {
 	return &copied
 }
 
+func coreField(f *model.Field) *model.Type {
+	if f.Type.Kind == model.Any && endsIn(f.Name, intOrStrings+", port") {
+		return model.IntOrString(diag.Pos{})
+	}
+	return share(f.Type)
+}
+
 // hasChosenKeys reports whether the user chooses the keys of a mapping, so that those of its default are only samples.
 func hasChosenKeys(e *evidence, expected *model.Type) bool {
+	samples, described := kindSet(0), false
+	for _, child := range e.children() {
+		samples |= kindsOfNodes(child.defaults()...)
+		described = described || len(child.defaults()) > 0 && (len(child.schemas) > 0 || child.used() || child.comment() != "")
+	}
 	if expected != nil && expected.Kind == model.Map {
-		return true
+		return samples&structured == 0 && (!described || conventionalType(e.name) != "")
 	}
 	for _, schema := range e.schemas {
 		if schema.Type.Kind == model.Map && kindsOfType(schema.Type.Elem) != 0 {
@@ -93,16 +121,29 @@ func hasChosenKeys(e *evidence, expected *model.Type) bool {
 	if !e.facts().Has(usage.Ranged) {
 		return false
 	}
-	var samples kindSet
-	described := false
-	for _, child := range e.children() {
-		samples |= kindsOfNodes(child.defaults()...)
-		described = described || len(child.schemas) > 0 || child.used() || child.comment() != ""
-	}
 	if readByKey(e.each()) {
 		return samples&^mapping == 0
 	}
-	return !described && samples&^text == 0
+	return !described && !readByKey(e.uses) && samples&^text == 0
+}
+
+// isMostlyUnknown recognises a free-form mapping of which templates happen to look at a few keys.
+func isMostlyUnknown(e *evidence) bool {
+	if !e.placeholder() || !e.facts().Has(usage.Passed) || e.elementOf == model.List {
+		return false
+	}
+	balance := 0
+	for _, child := range e.children() {
+		switch {
+		case len(child.schemas) > 0:
+			return false
+		case child.exists():
+			balance++
+		default:
+			balance--
+		}
+	}
+	return balance < 0
 }
 
 func (r *reader) object(e *evidence, expected *model.Type) *model.Type {
@@ -112,7 +153,7 @@ func (r *reader) object(e *evidence, expected *model.Type) *model.Type {
 		// The chart adds keys of its own, such as "enabled", to a Kubernetes object.
 		for _, f := range expected.Fields {
 			if children[f.Name] == nil {
-				t.Fields = append(t.Fields, &model.Field{Name: f.Name, Type: share(f.Type), Description: describeCore(expected, f.Name)})
+				t.Fields = append(t.Fields, &model.Field{Name: f.Name, Type: coreField(f), Description: describeCore(expected, f.Name)})
 			} else {
 				children[f.Name].expected = f.Type
 			}

@@ -36,7 +36,8 @@ type snippet struct {
 var (
 	snippetStart = regexp.MustCompile(`^(- +\S|"?[a-z_][\w./-]*"?:( |$))`)
 	// proseLabel matches the labels that start a remark, not a key.
-	proseLabel = regexp.MustCompile(`^(refs?|references?|see|docs?|notes?|examples?|e\.?g\.?|i\.e\.|default|todo|source|info|warning):`)
+	proseLabel    = regexp.MustCompile(`^(refs?|references?|see|docs?|notes?|examples?|e\.?g\.?|i\.e\.|default|todo|source|info|warning):`)
+	inlineExample = regexp.MustCompile("`(([\\w-]+): [^`\n]+)`")
 	// leadIn matches a line that announces an example.
 	leadIn = regexp.MustCompile(`(?i):$|\bexamples?\b|\be\.g\b`)
 )
@@ -80,6 +81,14 @@ func (r *reader) readBlock(block []line, before, after *key) {
 		return
 	}
 	after.entry.Note, _ = r.note(block[max(own, described):])
+	for _, m := range inlineExample.FindAllStringSubmatch(after.entry.Description, -1) {
+		if m[2] != after.entry.Name || r.nesting >= maxNesting {
+			continue
+		}
+		if example := r.parseSnippet([]line{{number: after.entry.Line, text: m[1]}}); example != nil {
+			after.parent.entry.addExample(example)
+		}
+	}
 }
 
 // continuation returns how many lines of a block belong to the empty value on the line above it.
@@ -118,7 +127,7 @@ func (e *Entry) addExample(example *Entry) {
 func (r *reader) snippets(block []line) []snippet {
 	var found []snippet
 	inSchema := false
-	for i := 0; i < len(block); i++ {
+	for i := 0; i < len(block) && r.nesting < maxNesting; i++ {
 		if block[i].text == schemaFence {
 			inSchema = !inSchema
 		}
@@ -157,8 +166,8 @@ func (r *reader) parseSnippet(lines []line) *Entry {
 	if len(roots) != 1 {
 		return nil
 	}
-	entry := r.entry("", 1, roots[0])
-	if len(entry.Fields) == 1 {
+	entry := read(text.String(), roots[0], r.nesting+1)
+	if roots[0].Kind == yaml.MappingNode && len(roots[0].Content) == 2 {
 		entry = entry.Fields[0]
 	} else if len(entry.Items) == 0 || slices.ContainsFunc(entry.Items, isProse) {
 		return nil
@@ -166,7 +175,7 @@ func (r *reader) parseSnippet(lines []line) *Entry {
 	if isProse(entry) {
 		return nil
 	}
-	entry.markExample(lines[0].number - 1)
+	entry.markExample(lines[0].number-1, map[*Entry]bool{})
 	return entry
 }
 
@@ -175,13 +184,16 @@ func isProse(e *Entry) bool {
 	if e.Name == "" && len(e.Fields) == 1 {
 		e = e.Fields[0]
 	}
-	return e.Node.Kind == yaml.ScalarNode && e.Node.Style == 0 && strings.Count(e.Node.Value, " ") >= 2
+	return e.Node != nil && e.Node.Kind == yaml.ScalarNode && e.Node.Style == 0 && strings.Count(e.Node.Value, " ") >= 2
 }
 
-func (e *Entry) markExample(lineOffset int) {
-	e.Example = true
+func (e *Entry) markExample(lineOffset int, done map[*Entry]bool) {
+	if done[e] {
+		return
+	}
+	done[e], e.Example = true, true
 	e.Line += lineOffset
 	for _, child := range slices.Concat(e.Fields, e.Items) {
-		child.markExample(lineOffset)
+		child.markExample(lineOffset, done)
 	}
 }

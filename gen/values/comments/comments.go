@@ -40,7 +40,14 @@ type Note struct {
 
 // Read returns the entries of root, which is a document that was parsed from data.
 func Read(data []byte, root *yaml.Node) *Entry {
-	r := reader{lines: strings.Split(strings.TrimPrefix(string(data), "\ufeff"), "\n"), placed: map[int]bool{}}
+	return read(strings.TrimPrefix(string(data), "\ufeff"), root, 0)
+}
+
+// maxNesting bounds how often comments are looked for inside YAML that is itself commented out.
+const maxNesting = 2
+
+func read(text string, root *yaml.Node, nesting int) *Entry {
+	r := reader{lines: strings.Split(text, "\n"), placed: map[int]bool{}, nesting: nesting}
 	r.root = r.entry("", 0, root)
 	r.place(r.root, &key{entry: r.root, column: -1})
 	slices.SortFunc(r.keys, func(a, b *key) int { return cmp.Compare(a.entry.Line, b.entry.Line) })
@@ -57,10 +64,11 @@ type key struct {
 }
 
 type reader struct {
-	lines  []string
-	root   *Entry
-	keys   []*key
-	placed map[int]bool
+	lines   []string
+	root    *Entry
+	keys    []*key
+	placed  map[int]bool
+	nesting int
 	// pathNotes name their value by its path, wherever they stand.
 	pathNotes []pathNote
 }

@@ -18,6 +18,7 @@ func set(s, key, value symbol) {
 			value.mark(Mentioned)
 			continue
 		}
+		t.dict.changes++
 		if len(names) == 0 {
 			t.dict.rest = union(t.dict.rest, value)
 		}
@@ -70,6 +71,7 @@ func (t *tracer) callMap(name string, args []symbol) (symbol, bool) {
 		for _, target := range first {
 			if target.dict != nil {
 				target.dict.merged = union(target.dict.merged, all)
+				target.dict.changes++
 			}
 		}
 		return all, true

@@ -33,7 +33,6 @@ func (t *tracer) call(name string, args []symbol) symbol {
 		all.mark(Numeric)
 	case "float64", "addf", "add1f", "subf", "mulf", "divf", "maxf", "minf", "floor", "ceil", "round":
 		all.mark(Numeric | Fractional)
-	case "fail":
 	default:
 		all.mark(Mentioned)
 	}

@@ -31,6 +31,8 @@ type dict struct {
 	rest symbol
 	// merged holds the maps that were merged into this one.
 	merged symbol
+	// changes counts the calls of set and merge, after which a template may give another result for this map.
+	changes int
 }
 
 type list struct{ items []symbol }
@@ -123,7 +125,7 @@ func (t *tracer) field(s symbol, name string) symbol {
 		switch {
 		case term.value != nil && name == "AsMap": // a method of Helm's Values type
 			found = union(found, symbol{term})
-		case term.value != nil:
+		case term.value != nil && name != "":
 			found = union(found, symbol{{value: t.child(term.value, name)}})
 		case term.dict != nil:
 			found = union(found, term.dict.entries[name])

@@ -53,6 +53,7 @@ type template struct {
 type inclusion struct {
 	template *template
 	dot      term
+	changes  int
 }
 
 type tracer struct {
@@ -156,7 +157,10 @@ func (t *tracer) include(name string, dot symbol) *text {
 	if len(dot) != 1 {
 		return t.run(tmpl, dot)
 	}
-	key := inclusion{tmpl, dot[0]}
+	key := inclusion{template: tmpl, dot: dot[0]}
+	if dot[0].dict != nil {
+		key.changes = dot[0].dict.changes
+	}
 	out, done := t.included[key]
 	if !done {
 		out = t.run(tmpl, dot)

@@ -45,6 +45,9 @@ func (t *tracer) block(list *parse.ListNode, s scope) *text {
 		case *parse.TextNode:
 			parts = append(parts, &text{literal: string(node.Text)})
 		case *parse.ActionNode:
+			if isFailure(node) {
+				continue
+			}
 			if result := t.pipeline(node.Pipe, &s); len(node.Pipe.Decl) == 0 {
 				parts = append(parts, t.print(result, Plain))
 			}
