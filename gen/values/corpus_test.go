@@ -96,7 +96,7 @@ func checkDefaults(t *testing.T, c *chart.Chart, values *model.Type, path string
 		}
 		if f := values.Field(key); f != nil && d.chart != nil {
 			checkDefaults(t, d.chart, f.Type, path+"."+key)
-		} else if d.chart != nil && d.chart.Metadata.Type != "library" {
+		} else if d.chart != nil {
 			t.Errorf("%s has no field for the subchart %s", path, key)
 		}
 	}

@@ -49,14 +49,18 @@ func (e *evidence) comment() string {
 
 // describe says what is known of a value that the chart does not document.
 func describe(e *evidence, t *model.Type) string {
+	var fields, kinds []string
 	for _, use := range e.uses {
 		for _, site := range use.Sites {
-			if site.Kind != "" && len(site.Path) > 0 {
-				return fmt.Sprintf("Sets `%s` of the chart's %s.", strings.ReplaceAll(strings.Join(site.Path, "."), "."+usage.Item, usage.Item), site.Kind)
-			}
+			fields = append(fields, strings.ReplaceAll(strings.Join(site.Path, "."), "."+usage.Item, usage.Item))
+			kinds = append(kinds, site.Kind)
 		}
 	}
+	slices.Sort(kinds)
+	fields, kinds = slices.Compact(fields), slices.Compact(kinds)
 	switch {
+	case len(fields) == 1 && fields[0] != "" && kinds[0] != "" && len(kinds) <= 3:
+		return fmt.Sprintf("Sets `%s` of the chart's %s.", fields[0], strings.Join(kinds, " and "))
 	case e.name == "global" && t.Kind >= model.Object:
 		return "The values that the chart and all its subcharts share."
 	case t.Kind == model.Object && t.Shape == nil:

@@ -53,6 +53,8 @@ func decideKinds(e *evidence, p place) kindSet {
 	switch {
 	case s.schema == number && s.counts():
 		return integer
+	case s.defaults&structured != 0 && s.schema == s.defaults|text && s.rendered():
+		return s.defaults
 	case s.schema != 0:
 		return s.schema | s.defaults // Helm enforces the schema
 	case s.defaults == 0:
@@ -62,6 +64,9 @@ func decideKinds(e *evidence, p place) kindSet {
 	}
 	return s.widenScalar(s.defaults, e)
 }
+
+// rendered reports whether a string is taken as a template. Beside a list or map, it can say nothing that they cannot.
+func (s signals) rendered() bool { return s.facts.Has(usage.Text) }
 
 // counts reports whether a number can only be whole. Many schemas are generated, and call every number "number".
 func (s signals) counts() bool {
@@ -150,11 +155,13 @@ func (s signals) widenStructured(e *evidence) kindSet {
 
 // widenScalar adds the other kinds that a chart is seen to take beside the given ones.
 func (s signals) widenScalar(kinds kindSet, e *evidence) kindSet {
-	// Text that is rendered by tpl in place of a list or map can say nothing that the list or map cannot.
-	if kinds&structured != 0 && s.facts.Has(usage.Text) {
+	if kinds&structured != 0 && s.rendered() {
 		return kinds
 	}
 	kinds |= s.checked
+	if s.checked&structured != 0 && s.facts.Has(usage.Printed) && kinds&scalars == 0 {
+		kinds |= scalarsOf(e)
+	}
 	if kinds&structured != 0 {
 		return kinds
 	}

@@ -43,7 +43,7 @@ func (r *reader) load(c *chart.Chart, dir string) *loadedChart {
 		if key == "global" {
 			continue
 		}
-		loaded.entries = append(loaded.entries, r.impliedBy(d, dir+"/Chart.yaml")...)
+		loaded.entries = append(loaded.entries, impliedBy(d)...)
 		if d.chart != nil {
 			sub := r.load(d.chart, dir+"/charts/"+d.Name)
 			loaded.subcharts[key], loaded.templates.Subcharts[key] = sub, sub.templates
@@ -119,19 +119,13 @@ func dependencies(c *chart.Chart) []dependency {
 }
 
 // impliedBy returns the values that a dependency brings: its own key, its conditions and its tags.
-func (r *reader) impliedBy(d dependency, file string) []*comments.Entry {
+func impliedBy(d dependency) []*comments.Entry {
 	key := cmp.Or(d.Alias, d.Name)
 	declare := func(path []string, kind model.Kind, description string) *comments.Entry {
 		leaf := &comments.Entry{Example: true, Note: comments.Note{Description: description, Kinds: []model.Kind{kind}}}
-		root := nest(path, leaf)
-		walkEntries(root, func(e *comments.Entry) { r.positions[e] = file })
-		return root
+		return nest(path, leaf)
 	}
-	var entries []*comments.Entry
-	// A library has no values of its own.
-	if d.chart == nil || d.chart.Metadata.Type != "library" {
-		entries = append(entries, declare([]string{key}, model.Map, fmt.Sprintf("The values of the subchart %s.", d.Name)))
-	}
+	entries := []*comments.Entry{declare([]string{key}, model.Map, fmt.Sprintf("The values of the subchart %s.", d.Name))}
 	for condition := range strings.SplitSeq(d.Condition, ",") {
 		if condition = strings.TrimSpace(condition); condition != "" {
 			entries = append(entries, declare(strings.Split(condition, "."), model.Bool, fmt.Sprintf("Whether to install the subchart %s.", key)))

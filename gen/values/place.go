@@ -59,6 +59,9 @@ func (r *reader) placeOf(e *evidence) place {
 	if spelling := conventionalType(e.name); spelling != "" && e.elementOf == model.Any {
 		guesses = append(guesses, r.coreType(spelling))
 	}
+	if endsIn(e.name, "selector") && e.children()["matchLabels"] != nil {
+		guesses = append(guesses, r.coreType("meta/v1.LabelSelector"))
+	}
 	for _, guess := range guesses {
 		if !e.facts().Has(usage.Printed) || e.facts().Has(usage.Passed) || kindsOfType(guess)&structured == 0 {
 			if fits(e, guess) && !slices.ContainsFunc(e.examples(), func(node *yaml.Node) bool { return !Fits(node, guess) }) {

@@ -1,15 +1,20 @@
 package values
 
 import (
+	"strings"
+
 	"github.com/crd2sdk/crd2sdk/gen/model"
 )
 
 // Precision says how many of a chart's leaf values have a precise type.
 //
-// A leaf is a value that is not an object of the chart's own. A core Kubernetes type is one leaf, however many fields
-// it has, and a list or map of the chart's own objects has the leaves of one such object. A leaf is precise unless
-// it, or what its lists and maps hold, is "any": free-form maps and unions are not precise, apart from the union
-// of a number and a string that Kubernetes itself uses.
+// A leaf is a value that a values.yaml (its comments included) or a values.schema.json lists, and that is not an
+// object of the chart's own. Values that only templates show are left out, and the globals count once. A core
+// Kubernetes type is one leaf, however many fields it has; a list or map of the chart's own objects has the leaves
+// of one such object.
+//
+// A leaf is precise unless it, or what its lists and maps hold, is "any". So free-form maps and unions are not
+// precise, apart from the union of a number and a string that Kubernetes itself uses.
 type Precision struct {
 	Leaves int
 	// Loose holds the paths of the leaves that are not precise.
@@ -35,7 +40,10 @@ func (p *Precision) add(path string, t *model.Type) {
 	leaf, _ := t.Leaf()
 	if leaf.Kind == model.Object && (leaf.Shape == nil || !leaf.Shape.Module.Core) {
 		for _, f := range leaf.Fields {
-			p.add(path+"."+f.Name, f.Type)
+			listed := strings.HasSuffix(f.Type.Pos.File, "/values.yaml") || strings.HasSuffix(f.Type.Pos.File, "/values.schema.json")
+			if listed && (f.Name != "global" || path == "values") {
+				p.add(path+"."+f.Name, f.Type)
+			}
 		}
 		return
 	}

@@ -49,9 +49,9 @@ func (r *reader) position(e *evidence) diag.Pos {
 				return diag.Pos{File: file, Line: entry.Line}
 			}
 		}
-	}
-	if len(e.schemas) > 0 {
-		return e.schemas[0].Type.Pos
+		if len(e.schemas) > 0 {
+			return e.schemas[0].Type.Pos
+		}
 	}
 	if len(e.uses) > 0 {
 		return e.uses[0].Pos()
@@ -177,8 +177,7 @@ func (r *reader) members(e *evidence) map[string]*evidence {
 	byExample := e.elementOf == model.List && (e.handedOn() || !e.used()) && children["apiVersion"] == nil
 	each := e.each()
 	for name, child := range children {
-		library := child.subcharts != nil && len(r.members(child)) <= 1 && len(child.entries) <= 1
-		if library || !child.exists() && !byExample && child.subcharts == nil {
+		if !child.exists() && !byExample {
 			delete(children, name)
 		} else if e.subcharts == nil && (!readByKey(each) || kindsOfNodes(child.defaults()...) == mapping) {
 			child.uses = append(child.uses, each...)
