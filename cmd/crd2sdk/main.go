@@ -66,6 +66,9 @@ Exit status: 0 for success, 1 for a finding (stale, breaking, denied, not ready 
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
 	root.AddCommand(
+		newGenerateCommand(),
+		newInitCommand(),
+		newCheckCommand(),
 		newApplyCommand(),
 		newWaitCommand(),
 	)

@@ -89,6 +89,8 @@ type Go struct {
 	Out string `yaml:"out,omitempty"`
 	// Module makes the output a Go module with this path, in place of packages of the enclosing module.
 	Module string `yaml:"module,omitempty"`
+	// Renamed is set by a bump that gives Module a new major version, and go.mod with it once all has rendered.
+	Renamed bool `yaml:"-"`
 }
 
 // NodeJS configures the Pulumi TypeScript SDK.

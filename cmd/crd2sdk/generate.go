@@ -1,0 +1,87 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/crd2sdk/crd2sdk/gen"
+	"github.com/crd2sdk/crd2sdk/gen/config"
+)
+
+func newGenerateCommand() *cobra.Command {
+	var (
+		flags      configFlags
+		updateLock bool
+	)
+	cmd := &cobra.Command{
+		Use:   "generate",
+		Short: "Write an SDK for a chart, CRDs or both",
+		Long: `Generate reads a Helm chart, CRDs or both, and writes the outputs that you name. With no flags it reads
+./crd2sdk.yaml, and keeps crd2sdk.lock beside it. Where --crds and the chart define the same kind, --crds wins.
+
+Nothing is written until everything has rendered. Files that an earlier run generated and this one does not are
+removed, and no other file is touched.`,
+		Example: `  # A chart in a repository, as packages of the enclosing Go module
+  crd2sdk generate --name cert-manager --chart cert-manager --repo https://charts.jetstack.io --go-out ./certmanager
+
+  # CRDs alone, as a Go module of its own and as TypeScript
+  crd2sdk generate --name widgets --crds config/crd --go-out sdk/go --go-module example.com/widgets/sdk/go --nodejs-out sdk/nodejs
+
+  # One API group of the cluster that kubectl points at
+  crd2sdk generate --name flux --crds cluster: --group '*.fluxcd.io' --go-out ./flux
+
+  # What crd2sdk.yaml says
+  crd2sdk generate`,
+		Args: noArguments,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			cfg, err := flags.config(cmd)
+			if err != nil {
+				return err
+			}
+			options, done := runOptions(cmd)
+			options.UpdateLock = updateLock
+			result, err := gen.Generate(cmd.Context(), cfg, options)
+			done()
+			if err != nil {
+				return err
+			}
+			printWarnings(cmd, result.Warnings)
+			fmt.Fprintln(cmd.OutOrStdout(), summary(cfg, result))
+			return nil
+		},
+	}
+	flags.register(cmd)
+	registerTimeout(cmd)
+	cmd.Flags().BoolVar(&updateLock, "update-lock", false, "accept inputs whose content has changed since they were locked")
+	return cmd
+}
+
+// summary reads like "widgets: chart 1.2.0 with 40 values, 3 kinds -> sdk (12 files written, 1 removed)".
+func summary(cfg *config.Config, result *gen.Result) string {
+	content := count(len(result.Package.CRDs), "kind")
+	if chart := result.Package.Chart; chart != nil {
+		content = fmt.Sprintf("chart %s with %s, %s", chart.Version, count(len(chart.Values.Fields), "top-level value"), content)
+	}
+	var places []string
+	for _, out := range cfg.Outputs() {
+		places = append(places, cfg.Resolve(out))
+	}
+	changes := result.Changes
+	files := count(len(changes.Changed)+len(changes.Missing), "file") + " written"
+	if len(changes.Leftover) > 0 {
+		files += fmt.Sprintf(", %d removed", len(changes.Leftover))
+	}
+	if changes.Unchanged > 0 {
+		files += fmt.Sprintf(", %d unchanged", changes.Unchanged)
+	}
+	return fmt.Sprintf("%s: %s -> %s (%s)", cfg.Name, content, strings.Join(places, ", "), files)
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}

@@ -1,0 +1,118 @@
+package gen
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/crd2sdk/crd2sdk/gen/config"
+	"github.com/crd2sdk/crd2sdk/gen/diag"
+	"github.com/crd2sdk/crd2sdk/gen/release"
+	"github.com/crd2sdk/crd2sdk/gen/source"
+	"github.com/crd2sdk/crd2sdk/gen/version"
+)
+
+// Initialized says what [Init] did.
+type Initialized struct {
+	// Files were written.
+	Files []string
+	// Notes say what was saved, or left out, that the user may not expect.
+	Notes []string
+}
+
+// Init saves cfg, whose paths start at the working directory, as a new configuration file, and on request a
+// GitHub Actions workflow that follows its chart. If cfg came from a file, it writes the workflow alone.
+// It reads no input, overwrites nothing, and saves no credential from a URL.
+func Init(cfg *config.Config, file string, workflow bool) (*Initialized, error) {
+	if err := validateForOutput(cfg); err != nil {
+		return nil, err
+	}
+	done := &Initialized{}
+	var edits []release.Edit
+	if cfg.File == "" {
+		saved, err := done.portable(cfg, file)
+		if err != nil {
+			return nil, err
+		}
+		text, err := saved.Marshal()
+		if err != nil {
+			return nil, err
+		}
+		cfg, edits = saved, append(edits, release.Edit{Path: file, Data: text})
+	}
+	if workflow {
+		edit, err := workflowFor(cfg)
+		if err != nil {
+			return nil, err
+		}
+		edits = append(edits, edit)
+	}
+	for _, edit := range edits {
+		if _, err := os.Lstat(edit.Path); err == nil {
+			return nil, fmt.Errorf("%s exists already; edit it, or delete it first", edit.Path)
+		}
+		done.Files = append(done.Files, edit.Path)
+	}
+	for _, path := range done.Files {
+		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+			return nil, err
+		}
+	}
+	return done, release.Apply(edits, func() error { return nil })
+}
+
+// portable returns a copy of cfg that is fit to commit as file.
+func (i *Initialized) portable(cfg *config.Config, file string) (*config.Config, error) {
+	c := *cfg
+	c.File, c.Version = file, cfg.SDKVersion()
+	c.CRDs, c.Chart.Values = slices.Clone(c.CRDs), slices.Clone(c.Chart.Values)
+	refs := []*string{&c.Chart.Repo}
+	if config.IsURL(c.Chart.Ref) || !c.Chart.IsRemote() && c.Chart.Module == "" {
+		refs = append(refs, &c.Chart.Ref)
+	}
+	for _, list := range [][]string{c.CRDs, c.Chart.Values} {
+		for n := range list {
+			refs = append(refs, &list[n])
+		}
+	}
+	var diags diag.List
+	for _, ref := range append(refs, &c.Go.Out, &c.NodeJS.Out, &c.Terraform.Out, &c.Schema.Out) {
+		if *ref != "" && config.IsPath(*ref) {
+			*ref = source.Relative(filepath.Dir(file), *ref)
+			continue
+		}
+		stored, err := source.Storable(*ref)
+		if diags.Add(err); stored != *ref {
+			i.Notes = append(i.Notes, fmt.Sprintf("left the credentials out of %s; give them with `helm repo add` or `helm registry login`, "+
+				"or write variables in their place, as in https://user:${TOKEN}@host", source.Public(stored)))
+		}
+		*ref = stored
+	}
+	if c.Chart.IsRemote() && !cfg.Chart.IsRemote() {
+		c.Chart.Ref = "./" + c.Chart.Ref // A bare word would be a name in the repository.
+	}
+	for _, set := range c.Chart.Set {
+		key, _, _ := strings.Cut(set, "=")
+		i.Notes = append(i.Notes, fmt.Sprintf("saved the value of --set %s in %s; if it is a secret, put a placeholder there before you commit", key, file))
+	}
+	return &c, diags.Err()
+}
+
+func workflowFor(cfg *config.Config) (release.Edit, error) {
+	if !cfg.Chart.IsRemote() {
+		return release.Edit{}, errors.New("the workflow follows a chart in a repository or registry, and this configuration reads none")
+	}
+	root := source.RepositoryRoot(cfg.Resolve("."))
+	workflow := release.Workflow{Name: cfg.Name, Generator: version.String(), Config: source.Relative(root, cfg.File)}
+	if cfg.Go.Out != "" {
+		workflow.GoDir = source.Relative(root, cfg.Resolve(cfg.Go.Out))
+	}
+	if cfg.NodeJS.Out != "" {
+		workflow.NodeDir = source.Relative(root, cfg.Resolve(cfg.NodeJS.Out))
+	}
+	text, err := workflow.Text()
+	return release.Edit{Path: filepath.FromSlash(source.Relative(".", filepath.Join(root, workflow.Path()))), Data: text}, err
+}
