@@ -1,0 +1,172 @@
+package rig
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/auto"
+	"github.com/pulumi/pulumi/sdk/v3/go/auto/optdestroy"
+	"github.com/pulumi/pulumi/sdk/v3/go/auto/optpreview"
+	"github.com/pulumi/pulumi/sdk/v3/go/auto/optrefresh"
+	"github.com/pulumi/pulumi/sdk/v3/go/auto/optup"
+	"github.com/pulumi/pulumi/sdk/v3/go/common/apitype"
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+)
+
+// Stack runs inline programs on the real engine.
+type Stack struct {
+	Auto auto.Stack
+	// Parallel is the engine's number of workers: 8 unless changed, whatever the machine.
+	Parallel int
+	// ContinueOnError lets an update go on after a resource has failed.
+	ContinueOnError bool
+	// Context interrupts an operation when it ends, as Ctrl-C does.
+	Context context.Context
+
+	t   testing.TB
+	log transcript
+}
+
+// Result is the outcome of one operation.
+type Result struct {
+	Err error
+	// Output is what the CLI printed.
+	Output string
+	// Changes counts a preview's steps by kind ("create", "update", "replace", "delete"), but not "same".
+	Changes map[string]int
+	// Outputs are those of an update.
+	Outputs auto.OutputMap
+}
+
+// Must fails the test if the operation failed.
+func (r Result) Must(t testing.TB) Result {
+	if t.Helper(); r.Err != nil {
+		t.Fatal(r.Err)
+	}
+	return r
+}
+
+var (
+	names atomic.Int64
+	// cli spares each stack a run of `pulumi version`.
+	cli = sync.OnceValues(func() (auto.PulumiCommand, error) { return auto.NewPulumiCommand(nil) })
+)
+
+func uniqueName(prefix string) string { return fmt.Sprint(prefix, "-", names.Add(1)) }
+
+// Stack creates an empty stack whose default provider is this cluster.
+func (c *Cluster) Stack(t testing.TB) *Stack {
+	t.Helper()
+	env := map[string]string{}
+	for _, variable := range c.Env() {
+		name, value, _ := strings.Cut(variable, "=")
+		env[name] = value
+	}
+	command, err := cli()
+	if err != nil {
+		t.Fatal(err)
+	}
+	stack, err := auto.NewStackInlineSource(t.Context(), uniqueName("stack"), "rig", nil,
+		auto.Pulumi(command), auto.EnvVars(env), auto.WorkDir(t.TempDir()))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return &Stack{Auto: stack, Parallel: 8, Context: t.Context(), t: t}
+}
+
+// Deploy previews and then updates, as `pulumi up` does.
+func (s *Stack) Deploy(program pulumi.RunFunc) Result {
+	preview := s.Preview(program)
+	if preview.Err != nil {
+		return preview
+	}
+	result := s.Up(program)
+	result.Changes = preview.Changes
+	return result
+}
+
+// Preview previews alone.
+func (s *Stack) Preview(program pulumi.RunFunc) Result {
+	s.Auto.Workspace().SetProgram(program)
+	start := len(s.Output())
+	preview, err := s.Auto.Preview(s.Context, optpreview.Parallel(s.Parallel), optpreview.Diff(), optpreview.ProgressStreams(&s.log))
+	result := s.result(start, err)
+	result.Changes = map[string]int{}
+	for op, count := range preview.ChangeSummary {
+		if op != apitype.OpSame {
+			result.Changes[string(op)] = count
+		}
+	}
+	return result
+}
+
+// Up updates with no preview.
+func (s *Stack) Up(program pulumi.RunFunc) Result {
+	s.Auto.Workspace().SetProgram(program)
+	opts := []optup.Option{optup.Parallel(s.Parallel), optup.ProgressStreams(&s.log)}
+	if s.ContinueOnError {
+		opts = append(opts, optup.ContinueOnError())
+	}
+	start := len(s.Output())
+	up, err := s.Auto.Up(s.Context, opts...)
+	result := s.result(start, err)
+	result.Outputs = up.Outputs
+	return result
+}
+
+// Refresh reads the cluster into the state, without the program.
+func (s *Stack) Refresh() Result {
+	s.Auto.Workspace().SetProgram(nil)
+	start := len(s.Output())
+	_, err := s.Auto.Refresh(s.Context, optrefresh.Parallel(s.Parallel), optrefresh.ProgressStreams(&s.log))
+	return s.result(start, err)
+}
+
+// Destroy is a plain `pulumi destroy`, which does not run the program.
+func (s *Stack) Destroy() Result {
+	s.Auto.Workspace().SetProgram(nil)
+	start := len(s.Output())
+	_, err := s.Auto.Destroy(s.Context, optdestroy.Parallel(s.Parallel), optdestroy.ProgressStreams(&s.log))
+	return s.result(start, err)
+}
+
+// Resources returns the stack's state.
+func (s *Stack) Resources() []apitype.ResourceV3 {
+	s.t.Helper()
+	var deployment apitype.DeploymentV3
+	exported, err := s.Auto.Export(s.t.Context())
+	if err == nil {
+		err = json.Unmarshal(exported.Deployment, &deployment)
+	}
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	return deployment.Resources
+}
+
+// Output is all that the CLI has printed for this stack so far. It may be read while an operation runs.
+func (s *Stack) Output() string {
+	s.log.mu.Lock()
+	defer s.log.mu.Unlock()
+	return s.log.text.String()
+}
+
+func (s *Stack) result(start int, err error) Result {
+	return Result{Err: err, Output: s.Output()[start:]}
+}
+
+type transcript struct {
+	mu   sync.Mutex
+	text strings.Builder
+}
+
+func (t *transcript) Write(p []byte) (int, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.text.Write(p)
+}
