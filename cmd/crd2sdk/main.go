@@ -70,6 +70,7 @@ Exit status: 0 for success, 1 for a finding (stale, breaking, denied, not ready 
 		newInitCommand(),
 		newCheckCommand(),
 		newConvertCommand(),
+		newDiffCommand(),
 		newApplyCommand(),
 		newWaitCommand(),
 	)
