@@ -13,11 +13,12 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/crd2sdk/crd2sdk/gen/config"
-	"github.com/crd2sdk/crd2sdk/gen/convert"
 	"github.com/crd2sdk/crd2sdk/gen/diag"
 	"github.com/crd2sdk/crd2sdk/gen/fileset"
 	"github.com/crd2sdk/crd2sdk/gen/golang"
 	"github.com/crd2sdk/crd2sdk/gen/model"
+	"github.com/crd2sdk/crd2sdk/gen/nodejs"
+	"github.com/crd2sdk/crd2sdk/gen/pschema"
 	"github.com/crd2sdk/crd2sdk/gen/terraform"
 )
 
@@ -33,6 +34,8 @@ type output struct {
 func render(cfg *config.Config, pkg *model.Package) ([]fileset.Set, error) {
 	outputs := []output{
 		{out: cfg.Go.Out, emit: func() ([]fileset.File, error) { return renderGo(cfg, pkg) }},
+		{out: cfg.NodeJS.Out, emit: func() ([]fileset.File, error) { return nodejs.Emit(pkg, nodejs.Options{Package: cfg.NodeJS.Package}) }},
+		{out: cfg.Schema.Out, emit: func() ([]fileset.File, error) { return pschema.Emit(pkg) }, isFile: true},
 		{out: cfg.Terraform.Out, emit: func() ([]fileset.File, error) { return terraform.Emit(pkg) }},
 	}
 	sets := make([]fileset.Set, 0, len(outputs))
@@ -58,12 +61,7 @@ func renderGo(cfg *config.Config, pkg *model.Package) ([]fileset.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	example, err := convert.Go(convert.Example(pkg), options)
-	if err != nil {
-		return nil, err
-	}
-	files, err := golang.Emit(pkg, options)
-	return append(files, golang.Readme(pkg, options, example)), err
+	return golang.Emit(pkg, options)
 }
 
 // GoOptions works out the Go SDK's import path: its own module's, or else from the go.mod that encloses it.
@@ -82,7 +80,7 @@ func GoOptions(cfg *config.Config) (golang.Options, error) {
 		switch found := modfile.ModulePath(data); {
 		case err != nil && !errors.Is(err, fs.ErrNotExist):
 			return options, err
-		case options.OwnModule && err == nil && found != options.ImportPath && !cfg.Go.Renamed:
+		case options.OwnModule && err == nil && found != options.ImportPath:
 			return options, diag.Diagnostic{Pos: diag.Pos{File: goMod}, Message: fmt.Sprintf(
 				"this is module %q, but %s is %q; make the two agree", found, cfg.Key("go.module"), options.ImportPath)}
 		case options.OwnModule:

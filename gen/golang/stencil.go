@@ -12,15 +12,12 @@ import (
 	"github.com/crd2sdk/crd2sdk/templates"
 )
 
-// PulumiImport is the import path of Pulumi's Go SDK.
-const PulumiImport = pulumiModule + "/go/pulumi"
-
 // The packages that stencils use.
 const (
 	contextPath = "context"
 	embedPath   = "embed"
 	reflectPath = "reflect"
-	pulumiPath  = PulumiImport
+	pulumiPath  = pulumiModule + "/go/pulumi"
 	customPath  = templates.ImportPath + "/custom"
 	installPath = templates.ImportPath + "/install"
 	wirePath    = templates.ImportPath + "/wire"

@@ -1,0 +1,93 @@
+package nodejs
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/crd2sdk/crd2sdk/gen/model"
+	"github.com/crd2sdk/crd2sdk/gen/pschema"
+)
+
+// sides says which forms of a shape Pulumi's generator declares: those that a class reaches.
+type sides struct{ input, output map[*model.Shape]bool }
+
+func declaredSides(pkg *model.Package) sides {
+	declared := sides{map[*model.Shape]bool{}, map[*model.Shape]bool{}}
+	for _, module := range pkg.Modules {
+		for _, r := range module.Resources {
+			reach(declared.input, pschema.Arguments(r))
+			reach(declared.output, pschema.State(r))
+		}
+	}
+	if pkg.Chart != nil {
+		reach(declared.input, pschema.ComponentArguments(pkg.Chart))
+		reach(declared.output, []*model.Field{pkg.Chart.Status})
+	}
+	return declared
+}
+
+func reach(seen map[*model.Shape]bool, fields []*model.Field) {
+	for _, f := range fields {
+		if leaf, _ := f.Type.Leaf(); leaf.Shape != nil && !leaf.Shape.Module.Core && !seen[leaf.Shape] {
+			seen[leaf.Shape] = true
+			reach(seen, leaf.Shape.Type.Fields)
+		}
+	}
+}
+
+// aliases gives each path of a module its own name, which stays when shapes come to be shared differently.
+type aliases struct {
+	source
+	// enumNamespaces are those whose constants the aliases need at run time.
+	enumNamespaces map[string]bool
+}
+
+// newAliases takes the fields at the module's top, whose enums no shape declares.
+func newAliases(module *model.Module, top []*model.Field, declared sides) *aliases {
+	a := &aliases{enumNamespaces: map[string]bool{}}
+	for _, f := range top {
+		a.enum(f, f, module)
+	}
+	for _, path := range module.Paths {
+		leaf, _ := path.Field.Type.Leaf()
+		shape := leaf.Shape
+		if shape == nil || shape.Module.Core {
+			continue
+		}
+		if declared.input[shape] {
+			a.line("export type %sArgs = inputs.%sArgs;", leaf.Name, qualified(shape.Module, shape.Name))
+		}
+		if declared.output[shape] {
+			a.line("export type %s = outputs.%s;", leaf.Name, qualified(shape.Module, shape.Name))
+		}
+		for _, f := range leaf.Fields {
+			a.enum(f, shape.Type.Field(f.Name), shape.Module)
+		}
+	}
+	return a
+}
+
+// enum names the enum of f, if it has one, which the generator declared for an equal field in module.
+func (a *aliases) enum(f, equal *model.Field, module *model.Module) {
+	leaf, _ := f.Type.Leaf()
+	if equal == nil || leaf.Name == "" {
+		return
+	}
+	if target, _ := equal.Type.Leaf(); pschema.IsEnum(target) {
+		a.enumNamespaces[pschema.Namespace(module)] = true
+		a.line("export import %s = enums_%s;", leaf.Name, qualified(module, target.Name))
+	}
+}
+
+// imports writes what a file with these aliases needs. internal is the way from it to that folder.
+func (a *aliases) imports(s *source, internal string) {
+	for _, namespace := range slices.Sorted(maps.Keys(a.enumNamespaces)) {
+		s.line(`import * as enums_%s from "%s/types/enums/%[1]s";`, namespace, internal)
+	}
+	s.line(`import type * as inputs from "%s/types/input";`, internal)
+	s.line(`import type * as outputs from "%s/types/output";`, internal)
+}
+
+func qualified(module *model.Module, name string) string {
+	return pschema.Namespace(module) + "." + name
+}

@@ -1,0 +1,119 @@
+package nodejs
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/pulumi/pulumi/pkg/v3/codegen/cgstrings"
+
+	"github.com/crd2sdk/crd2sdk/gen/fileset"
+	"github.com/crd2sdk/crd2sdk/gen/model"
+	"github.com/crd2sdk/crd2sdk/gen/pschema"
+)
+
+const indent = "    "
+
+// versionFile holds the classes and type names of one group and version.
+func versionFile(module *model.Module, declared sides) fileset.File {
+	var top []*model.Field
+	for _, r := range module.Resources {
+		top = append(top, r.Type.Fields...)
+	}
+	names := newAliases(module, top, declared)
+
+	var s source
+	s.line(`import type * as pulumi from "@pulumi/pulumi";`)
+	s.line(`import * as custom from "../../internal/custom";`)
+	names.imports(&s, "../../internal")
+	for _, r := range module.Resources {
+		s.line("")
+		s.class(r)
+	}
+	s.line("\n%s", strings.TrimSpace(names.String()))
+	return typeScriptFile(module.Path+"/index.ts", s.Bytes())
+}
+
+func (s *source) class(r *model.Resource) {
+	// The CommonJS code that the compiler writes needs the global Object.
+	class, export := r.Name, "export "
+	if class == "Object" {
+		class, export = "Object_", ""
+	}
+	var deprecated string
+	if r.Deprecated != "" {
+		deprecated = "@deprecated " + r.Deprecated
+	}
+	s.comment("", r.Description, deprecated)
+	s.line("%sclass %s extends custom.Resource<%s, %s> {", export, class, Quote(r.APIVersion()), Quote(r.CRD.Kind))
+	s.comment(indent, "Reads an object that exists. Its id is its name, after its namespace and a slash if it has one.")
+	s.line("    static get(name: string, id: pulumi.Input<pulumi.ID>, opts?: pulumi.CustomResourceOptions): %s {", class)
+	s.line("        return new %s(name, {} as %sArgs, { ...opts, id });", class, r.Name)
+	s.line("    }\n")
+	s.isInstance(class, "custom", r.Token())
+
+	var outputs []string
+	for _, f := range r.Type.Fields {
+		if !isMember(r, f.Name) {
+			outputs = append(outputs, Quote(f.Name))
+			s.comment(indent, pschema.Describe(f))
+			s.line("    declare readonly %s: custom.Field<outputs.%s, %s>;", Key(f.Name), qualified(r.Module, r.StateName), Quote(f.Name))
+		}
+	}
+	s.line("\n    constructor(name: string, args%s: %sArgs, opts?: custom.Options) {", optional(r.Type.Fields), r.Name)
+	s.line("        super(%s, %s, [%s], name, args, opts);", Quote(r.APIVersion()), Quote(r.CRD.Kind), strings.Join(outputs, ", "))
+	s.line("    }")
+	for _, reference := range r.References {
+		s.reference(reference)
+	}
+	s.line("}")
+	if export == "" {
+		s.line("export { %s as %s };", class, r.Name)
+	}
+	s.line("\nexport type %sArgs = inputs.%sArgs;", r.Name, qualified(r.Module, r.Name))
+}
+
+func (s *source) isInstance(class, runtime, token string) {
+	s.line("    static isInstance(value: unknown): value is %s {", class)
+	s.line("        return %s.hasType(value, %s);", runtime, Quote(token))
+	s.line("    }\n")
+}
+
+// isMember says whether the class has a member of its own by that name, so that a field cannot be one.
+func isMember(r *model.Resource, name string) bool {
+	return slices.Contains([]string{"id", "urn", "getProvider", "constructor"}, name) || strings.HasPrefix(name, "__") ||
+		slices.ContainsFunc(r.References, func(reference model.Reference) bool { return Method(reference) == name })
+}
+
+// optional returns the sign of a parameter that may be left out, if no field is required.
+func optional(fields []*model.Field) string {
+	if slices.ContainsFunc(fields, func(f *model.Field) bool { return f.Required }) {
+		return ""
+	}
+	return "?"
+}
+
+// Method returns the name of a reference's method.
+func Method(reference model.Reference) string { return cgstrings.Camel(reference.Method) }
+
+// reference writes a method whose type is as narrow as its value, so that it fits every field that allows the value.
+func (s *source) reference(reference model.Reference) {
+	types := []string{Key(reference.Name) + ": string"}
+	values := []string{Key(reference.Name) + ": name"}
+	parameters := "name"
+	if reference.Namespace != "" {
+		types = append(types, Key(reference.Namespace)+": string")
+		values = append(values, Key(reference.Namespace)+": namespace")
+		parameters += ", namespace"
+	}
+	for _, key := range slices.Sorted(maps.Keys(reference.Fixed)) {
+		entry := fmt.Sprintf("%s: %s", Key(key), Quote(reference.Fixed[key]))
+		types, values = append(types, entry), append(values, entry)
+	}
+	s.line("")
+	s.comment(indent, "Returns a reference to this object. A resource that uses it depends on this one.")
+	s.line("    %s(): pulumi.Output<{ %s }> {", Method(reference), strings.Join(types, "; "))
+	s.line("        return custom.reference(this, (%s) => ({ %s }));", parameters, strings.Join(values, ", "))
+	s.line("    }")
+}

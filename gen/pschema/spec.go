@@ -1,0 +1,106 @@
+// Package pschema describes a model as a Pulumi package schema, with no plugin and no network.
+//
+// [Emit] writes the self-contained schema that `pulumi package gen-sdk` takes. [BindTypes] gives the same types to
+// Pulumi's Node.js generator, with references to the real core Kubernetes types.
+package pschema
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/pulumi/pulumi/pkg/v3/codegen/schema"
+
+	"github.com/crd2sdk/crd2sdk/gen/core"
+	"github.com/crd2sdk/crd2sdk/gen/fileset"
+	"github.com/crd2sdk/crd2sdk/gen/model"
+)
+
+// Pulumi's generators make an SDK ask for the plugin that has its schema's name and version,
+// so the schema takes those of the provider that serves its resources.
+const providerName = "kubernetes"
+
+// ProviderVersion returns the version of the Kubernetes provider that SDKs target.
+func ProviderVersion() string { return strings.TrimPrefix(core.Version(), "v") }
+
+// Emit returns the schema file of pkg, once Pulumi has bound it without errors.
+func Emit(pkg *model.Package) ([]fileset.File, error) {
+	spec := Spec(pkg)
+	if _, err := Bind(spec); err != nil {
+		return nil, err
+	}
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(spec); err != nil {
+		return nil, err
+	}
+	return []fileset.File{{Path: "schema.json", Data: text.Bytes()}}, nil
+}
+
+// Bind validates a schema that refers to no other package, and prepares it for one of Pulumi's generators.
+func Bind(spec schema.PackageSpec) (*schema.Package, error) {
+	bound, problems, err := schema.BindSpec(spec, schema.NewNullLoader(), schema.ValidationOptions{})
+	if err == nil && problems.HasErrors() {
+		err = problems.Errs()[0]
+	}
+	if err != nil {
+		return nil, fmt.Errorf("a Pulumi package schema cannot express this SDK: %w", err)
+	}
+	return bound, nil
+}
+
+// Spec returns the self-contained schema of pkg. It declares its own copies of the core types that pkg uses.
+func Spec(pkg *model.Package) schema.PackageSpec {
+	b := newBuilder(pkg, portable)
+	spec := schema.PackageSpec{
+		Name:        providerName,
+		Version:     ProviderVersion(),
+		Description: fmt.Sprintf("%s\n\nThe resources of %s %s, served by the Kubernetes provider.", fileset.Marker, pkg.Name, pkg.Version),
+		Types:       b.types,
+		Resources:   map[string]schema.ResourceSpec{},
+		// The Kubernetes SDK has this class, and a second registration of it can fail.
+		Provider: &schema.ResourceSpec{ObjectTypeSpec: schema.ObjectTypeSpec{IsOverlay: true}},
+	}
+	for _, module := range pkg.Modules {
+		for _, resource := range module.Resources {
+			spec.Resources[resource.Token()] = b.resource(resource)
+		}
+	}
+	if pkg.Chart != nil {
+		owner, _, _ := strings.Cut(pkg.Chart.Token, ":")
+		spec.AllowedPackageNames = []string{owner}
+		spec.Resources[pkg.Chart.Token] = b.component(pkg.Chart)
+	}
+	spec.Language = languages(pkg, b.modules)
+	return spec
+}
+
+func (b *builder) resource(r *model.Resource) schema.ResourceSpec {
+	inputs, outputs := b.object(Arguments(r), r.Module), b.object(State(r), r.Module)
+	for name, value := range map[string]string{"apiVersion": r.APIVersion(), "kind": r.CRD.Kind} {
+		constant := schema.PropertySpec{TypeSpec: schema.TypeSpec{Type: "string"}, Const: value}
+		inputs.Properties[name], outputs.Properties[name] = constant, constant
+	}
+	outputs.Required = append(outputs.Required, "apiVersion", "kind", "metadata")
+	outputs.Description = paragraphs(plainText(r.Description), outputs.Description)
+	resource := schema.ResourceSpec{ObjectTypeSpec: outputs, InputProperties: inputs.Properties, RequiredInputs: inputs.Required}
+	if r.Deprecated != "" {
+		// Generators paste this message into code unescaped, so the CRD's own words go into the description.
+		resource.DeprecationMessage = deprecation
+		resource.Description = paragraphs(resource.Description, plainText(r.Deprecated))
+	}
+	return resource
+}
+
+// component is an overlay: a generated class would ask for a plugin that does not exist.
+func (b *builder) component(chart *model.Chart) schema.ResourceSpec {
+	inputs := b.object(ComponentArguments(chart), b.pkg.Root)
+	outputs := b.object([]*model.Field{chart.Status}, b.pkg.Root)
+	outputs.Description = plainText(chart.Description)
+	outputs.IsOverlay = true
+	outputs.OverlaySupportedLanguages = []string{"go", "nodejs"}
+	return schema.ResourceSpec{ObjectTypeSpec: outputs, IsComponent: true, InputProperties: inputs.Properties, RequiredInputs: inputs.Required}
+}

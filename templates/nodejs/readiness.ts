@@ -1,0 +1,57 @@
+// Tunes how this SDK's resources wait for their operator. None of it is needed by default: every resource follows
+// the SDK's own install, and repeats its request for up to ten minutes while the CRD, a webhook or its CA is not ready.
+
+import * as pulumi from "@pulumi/pulumi";
+import { hasType } from "./internal/base";
+import { parseDuration } from "./internal/duration";
+import { Install } from "./internal/edge";
+import { valueOf } from "./internal/engine";
+import { Guard, Settings } from "./internal/guard";
+import { currentRun } from "./internal/run";
+
+export type { Options } from "./internal/custom";
+export type { Settings };
+
+/**
+ * Sets the deadline, such as "15m", of this SDK's resources declared after the call, and of its deletes. It overrides
+ * the stack configuration crd2sdk:deadline, which holds for all generated SDKs.
+ */
+export function setDeadline(deadline: string): void {
+    currentRun().deadlineMs = parseDuration(deadline, "readiness.setDeadline");
+}
+
+/**
+ * Names resources that install the operator in place of this SDK's component: a ConfigFile, a Chart, a Release.
+ * This SDK's resources on the same provider are then created after them, and deleted before them.
+ */
+export function installedBy(...installs: pulumi.Resource[]): void {
+    for (const install of installs) {
+        if (!pulumi.Resource.isInstance(install)) {
+            throw new Error("readiness.installedBy needs a resource");
+        }
+        // The older ConfigFile and Chart declare their children late, and list them in ready.
+        const { ready, status } = install as { ready?: unknown; status?: unknown };
+        const parts = pulumi.Output.isInstance<pulumi.Resource[]>(ready) && pulumi.ComponentResource.isInstance(install)
+            ? valueOf(ready).then((children) => [install, ...[children].flat().filter(pulumi.Resource.isInstance)])
+            : Promise.resolve([install]);
+        const signs = hasType(install, "kubernetes:helm.sh/v3:Release") && pulumi.Output.isInstance(status) ? [status] : [];
+        currentRun().installs.push(new Install(install, parts, signs));
+    }
+}
+
+/**
+ * Returns options that make a resource from another package wait for this SDK's operator as a generated one does: an
+ * Ingress behind the operator's webhook, a CustomResource, or another SDK's component with all its children.
+ */
+export function gate<T extends pulumi.ResourceOptions = pulumi.ResourceOptions>(options?: T & Settings): T {
+    const { deadline, beforeInstall, ...own } = options ?? ({} as T & Settings);
+    const attach: pulumi.ResourceTransformation = ({ resource, type, name, props, opts }) => {
+        // It runs inside the constructor, before the resource can tell that it is a custom one.
+        if (Guard.guards(opts) || (resource instanceof pulumi.CustomResource && !type.startsWith("kubernetes:"))) {
+            return undefined;
+        }
+        const guard = new Guard(type, name, Promise.resolve(resource), { deadline, beforeInstall });
+        return { props, opts: guard.options(opts, props, true) };
+    };
+    return { ...own, transformations: [...(options?.transformations ?? []), attach] } as unknown as T;
+}
