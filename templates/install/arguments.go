@@ -1,0 +1,76 @@
+package install
+
+import (
+	"reflect"
+	"strings"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+
+	"github.com/crd2sdk/crd2sdk/templates/wire"
+)
+
+// arguments are what the program gave the component.
+type arguments struct {
+	ctx    *pulumi.Context
+	values any
+	// options has an input for each option that may be set. opaque says that they all came as one output.
+	options pulumi.Map
+	opaque  bool
+}
+
+func newArguments(ctx *pulumi.Context, values, helmOptions any) *arguments {
+	a := &arguments{ctx: ctx, values: wire.Snapshot(values), options: pulumi.Map{}}
+	output, isOutput := helmOptions.(pulumi.Output)
+	if a.opaque = isOutput; !isOutput {
+		a.options = wire.Props(ctx, helmOptions)
+		return a
+	}
+	shape := output.ElementType()
+	if shape.Kind() == reflect.Pointer {
+		shape = shape.Elem()
+	}
+	for field := range shape.Fields() {
+		key, _, _ := strings.Cut(field.Tag.Get("pulumi"), ",")
+		a.options[key] = wire.Defer(ctx, func() (resource.PropertyValue, []pulumi.Resource, error) {
+			whole, dependencies, err := wire.Resolve(ctx.Context(), output)
+			value, set := lookup(whole, key)
+			if set && whole.IsSecret() {
+				value = resource.MakeSecret(value)
+			}
+			return value, dependencies, err
+		})
+	}
+	return a
+}
+
+// unnamed reports whether it is certain already that the program does not name the release.
+func (a *arguments) unnamed() bool { return !a.opaque && a.options["name"] == nil }
+
+// inputs returns the inputs of the release. Each depends only on the resources that its own value came from.
+func (a *arguments) inputs(decided func() (*release, error)) pulumi.Map {
+	keys := []string{"allowNullValues", "chart", "name", "repositoryOpts", "values", "version"}
+	for key := range a.options {
+		keys = append(keys, key)
+	}
+	inputs := pulumi.Map{"compat": pulumi.String("true")}
+	for _, key := range keys {
+		inputs[key] = wire.Defer(a.ctx, func() (value resource.PropertyValue, dependencies []pulumi.Resource, err error) {
+			r, err := decided()
+			if err != nil {
+				return value, nil, err
+			}
+			// A null with no dependency is not sent.
+			if value = r.inputs[resource.PropertyKey(key)]; value.IsNull() {
+				return value, nil, nil
+			}
+			sources := []any{a.options[key]}
+			if key == "values" {
+				sources = append(sources, a.values)
+			}
+			_, dependencies, err = wire.Resolve(a.ctx.Context(), sources)
+			return value, dependencies, err
+		})
+	}
+	return inputs
+}
