@@ -3,6 +3,7 @@ package core
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/crd2sdk/crd2sdk/gen/model"
 )
@@ -15,6 +16,9 @@ func Fits(t, coreType *model.Type) bool {
 	case t.Kind == model.Any:
 		// A quantity may be a number or text. Core types hold it as text.
 		return coreType.Kind == model.String && len(t.Accepts) > 1 && t.Accepts[0] == model.String && t.Accepts[len(t.Accepts)-1] <= model.Number
+	case coreType.Name == Metadata().Name && t.Kind == model.Map:
+		// A CRD leaves the metadata of a template undeclared.
+		return t.Elem.Kind == model.Any
 	case t.Kind != coreType.Kind:
 		return t.Kind == model.Int && coreType.Kind == model.Number
 	case t.Elem != nil:
@@ -36,42 +40,39 @@ func Fits(t, coreType *model.Type) bool {
 	return !slices.ContainsFunc(coreType.Fields, func(twin *model.Field) bool { return twin.Required && t.Field(twin.Name) == nil })
 }
 
-// distinctive is the number of fields from which equal names are no coincidence.
-const distinctive = 4
-
-// Match returns the usable core shape that stands for object t in a field of the given name, or nil. Small objects fit
-// many types by chance, so the evidence must be either the field's name or a nearly complete, distinctive shape.
+// Match returns the usable core shape that stands for object t in a field of the given name, or nil. Small objects
+// fit many types by chance, so it also takes either the field's name or a distinctive shape as evidence.
 func Match(fieldName string, t *model.Type, usable func(*model.Shape) bool) *model.Shape {
 	c := load()
 	var best *model.Shape
-	consider := func(shape *model.Shape, minShare float64) {
-		size := len(shape.Type.Fields)
-		if len(t.Fields) <= size && float64(len(t.Fields)) >= minShare*float64(size) &&
-			(best == nil || size < len(best.Type.Fields)) && usable(shape) && Fits(t, shape.Type) {
+	consider := func(shape *model.Shape) {
+		// The workload APIs repeat one condition under many names, none of which suits a custom resource.
+		misleading := strings.HasSuffix(shape.Name, "Condition") && shape.Name != "Condition"
+		if (best == nil || len(shape.Type.Fields) < len(best.Type.Fields)) && covers(t, shape.Type) && !misleading && usable(shape) && Fits(t, shape.Type) {
 			best = shape
 		}
 	}
-	if len(t.Fields) == 0 {
-		return nil
-	}
 	// "podSecurityContext" and "extraVolumes" end in a name that Kubernetes uses.
-	for start := range fieldName {
-		if start > 0 && (fieldName[start] < 'A' || fieldName[start] > 'Z') {
+	for start, letter := range fieldName {
+		if start > 0 && !unicode.IsUpper(letter) {
 			continue
 		}
-		minShare := 1.0
-		if start == 0 || len(t.Fields) > 1 {
-			minShare = 0.5
-		}
-		for _, named := range c.byField[strings.ToLower(fieldName[start:start+1])+fieldName[start+1:]] {
-			if leaf, _ := named.Leaf(); !genericNames[strings.ToLower(fieldName[start:])] {
-				consider(leaf.Shape, minShare)
+		if name := strings.ToLower(fieldName[start:start+1]) + fieldName[start+1:]; !genericNames[name] {
+			for _, named := range c.byField[name] {
+				leaf, _ := named.Leaf()
+				consider(leaf.Shape)
 			}
 		}
 	}
-	if best == nil && (len(t.Fields) >= distinctive || len(t.Fields) > 1 && hasNested(t)) {
-		for _, shape := range c.ordered {
-			consider(shape, 0.65)
+	if best != nil || len(t.Fields) < 2 {
+		return best
+	}
+	const distinctive = 4
+	nests := slices.ContainsFunc(t.Fields, func(f *model.Field) bool { return f.Type.Kind >= model.Object })
+	for _, shape := range c.ordered {
+		common := shape.Module.Path == "core/v1" || shape.Module.Path == "meta/v1"
+		if len(t.Fields) >= distinctive || nests && common && len(t.Fields) == len(shape.Type.Fields) {
+			consider(shape)
 		}
 	}
 	return best
@@ -80,6 +81,20 @@ func Match(fieldName string, t *model.Type, usable func(*model.Shape) bool) *mod
 // genericNames say nothing about what a field holds.
 var genericNames = map[string]bool{"spec": true, "status": true, "items": true, "metadata": true}
 
-func hasNested(t *model.Type) bool {
-	return slices.ContainsFunc(t.Fields, func(f *model.Field) bool { return f.Type.Kind >= model.Object })
+// covers reports whether t, at every level, has most of coreType's fields. A schema may lag some Kubernetes releases
+// behind; one that lacks more is narrow on purpose, and the core type would offer what the server refuses.
+func covers(t, coreType *model.Type) bool {
+	have, all := len(t.Fields), len(coreType.Fields)
+	if have > all || have < all && (have < 2 || 2*have < all) {
+		return false
+	}
+	return !slices.ContainsFunc(t.Fields, func(f *model.Field) bool {
+		twin := coreType.Field(f.Name)
+		if twin == nil {
+			return true
+		}
+		inner, _ := f.Type.Leaf()
+		twinInner, _ := twin.Type.Leaf()
+		return inner.Kind == model.Object && f.Name != "metadata" && !covers(inner, twinInner)
+	})
 }

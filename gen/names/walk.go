@@ -23,6 +23,9 @@ func (s *scope) walkFields(t *model.Type, at place, members []string) string {
 
 // walk asks for the names of the type in field f of the object at parent, and returns that type's structure.
 func (s *scope) walk(f *model.Field, parent place) string {
+	if parent.twin != nil && f.Name == "metadata" && f.Type.Kind == model.Map {
+		f.Type = core.Metadata().Clone()
+	}
 	t, nesting := f.Type.Leaf()
 	if t.Kind != model.Object && len(t.Enum) == 0 {
 		return nesting + t.Kind.String() + accepted(t)

@@ -1,0 +1,55 @@
+// Command report runs the corpus checks and prints a table. Usage: report DIR [PROJECT]...
+package main
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"os"
+
+	"github.com/crd2sdk/crd2sdk/tests/corpus"
+)
+
+func main() {
+	log.SetFlags(0)
+	if len(os.Args) < 2 {
+		log.Fatal("usage: make corpus CORPUS=DIR [PROJECTS='a b']")
+	}
+	projects, err := corpus.Projects(os.Args[1], os.Args[2:]...)
+	if err != nil {
+		log.Fatal(err)
+	}
+	results, err := corpus.Check(context.Background(), projects, func(name string) { log.Println(name) })
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println("| Project | Kinds | Warnings | go vet | Resources | Default values | Precise values |\n| --- | --- | --- | --- | --- | --- | --- |")
+	var passed, exact, examples int
+	for _, r := range results {
+		defaults, precise := "no chart", ""
+		if r.Chart != "" {
+			defaults, precise = verdict(r.Values), fmt.Sprintf("%.1f%%", 100*r.Precise)
+		}
+		fmt.Printf("| %s | %d | %d | %s | %d of %d | %s | %s |\n", r.Name, r.Kinds, len(r.Warnings), verdict(r.Vet), r.Exact, len(r.Examples), defaults, precise)
+		exact, examples = exact+r.Exact, examples+len(r.Examples)
+		if r.Err() == nil {
+			passed++
+		}
+	}
+	fmt.Printf("\n%d of %d projects pass every check; %d of %d resources round-trip.\n", passed, len(results), exact, examples)
+	for _, r := range results {
+		if err := r.Err(); err != nil {
+			log.Printf("\n%s: %v", r.Name, err)
+		}
+	}
+	if passed < len(results) {
+		os.Exit(1)
+	}
+}
+
+func verdict(err error) string {
+	if err != nil {
+		return "FAIL"
+	}
+	return "ok"
+}
