@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/crd2sdk/crd2sdk/gen/config"
+	"github.com/crd2sdk/crd2sdk/gen/convert"
 	"github.com/crd2sdk/crd2sdk/gen/diag"
 	"github.com/crd2sdk/crd2sdk/gen/fileset"
 	"github.com/crd2sdk/crd2sdk/gen/golang"
@@ -61,7 +62,12 @@ func renderGo(cfg *config.Config, pkg *model.Package) ([]fileset.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	return golang.Emit(pkg, options)
+	example, err := convert.Go(convert.Example(pkg), options)
+	if err != nil {
+		return nil, err
+	}
+	files, err := golang.Emit(pkg, options)
+	return append(files, golang.Readme(pkg, options, example)), err
 }
 
 // GoOptions works out the Go SDK's import path: its own module's, or else from the go.mod that encloses it.
@@ -80,7 +86,7 @@ func GoOptions(cfg *config.Config) (golang.Options, error) {
 		switch found := modfile.ModulePath(data); {
 		case err != nil && !errors.Is(err, fs.ErrNotExist):
 			return options, err
-		case options.OwnModule && err == nil && found != options.ImportPath:
+		case options.OwnModule && err == nil && found != options.ImportPath && !cfg.Go.Renamed:
 			return options, diag.Diagnostic{Pos: diag.Pos{File: goMod}, Message: fmt.Sprintf(
 				"this is module %q, but %s is %q; make the two agree", found, cfg.Key("go.module"), options.ImportPath)}
 		case options.OwnModule:

@@ -69,6 +69,8 @@ Exit status: 0 for success, 1 for a finding (stale, breaking, denied, not ready 
 		newGenerateCommand(),
 		newInitCommand(),
 		newCheckCommand(),
+		newConvertCommand(),
+		newDiffCommand(),
 		newApplyCommand(),
 		newWaitCommand(),
 	)

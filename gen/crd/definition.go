@@ -167,7 +167,7 @@ func manifest(node *yaml.Node) []byte {
 			metadata.Content = append(metadata.Content, key, value)
 		}
 	}
-	clean.Content = append(clean.Content, text("metadata"), metadata)
+	clean.Content = append(clean.Content, yamldoc.String("metadata"), metadata)
 	return yamldoc.JSON(clean)
 }
 
@@ -177,8 +177,4 @@ func specOf(c *model.CRD) []byte {
 		return c.Manifest
 	}
 	return parts.Spec
-}
-
-func text(value string) *yaml.Node {
-	return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Style: yaml.DoubleQuotedStyle, Value: value}
 }

@@ -51,24 +51,14 @@ func Read(files []yamldoc.File, diags *diag.List) []*model.CRD {
 	})
 }
 
-func definitionsIn(file string, node *yaml.Node, diags *diag.List) (found []*model.CRD) {
-	kind := yamldoc.Text(node, "kind")
-	if kind == definitionKind {
-		if c := readDefinition(file, node, diags); c != nil {
-			return []*model.CRD{c}
+func definitionsIn(file string, document *yaml.Node, diags *diag.List) (found []*model.CRD) {
+	for _, object := range yamldoc.Objects(document) {
+		if yamldoc.Text(object, "kind") != definitionKind {
+			continue
 		}
-		return nil
-	}
-	items := yamldoc.Items(node)
-	if strings.HasSuffix(kind, "List") {
-		items = yamldoc.Items(yamldoc.Get(node, "items"))
-	}
-	for _, item := range items {
-		// The API server leaves the type out of a typed list's items.
-		if kind == definitionKind+"List" && item.Kind == yaml.MappingNode && yamldoc.Get(item, "kind") == nil {
-			item.Content = append(item.Content, text("apiVersion"), text(yamldoc.Text(node, "apiVersion")), text("kind"), text(definitionKind))
+		if c := readDefinition(file, object, diags); c != nil {
+			found = append(found, c)
 		}
-		found = append(found, definitionsIn(file, item, diags)...)
 	}
 	return found
 }

@@ -12,12 +12,15 @@ import (
 	"github.com/crd2sdk/crd2sdk/templates"
 )
 
+// PulumiImport is the import path of Pulumi's Go SDK.
+const PulumiImport = pulumiModule + "/go/pulumi"
+
 // The packages that stencils use.
 const (
 	contextPath = "context"
 	embedPath   = "embed"
 	reflectPath = "reflect"
-	pulumiPath  = pulumiModule + "/go/pulumi"
+	pulumiPath  = PulumiImport
 	customPath  = templates.ImportPath + "/custom"
 	installPath = templates.ImportPath + "/install"
 	wirePath    = templates.ImportPath + "/wire"

@@ -62,7 +62,7 @@ func (r *reader) position(e *evidence) diag.Pos {
 // mapping chooses among a core type, a map and an object.
 func (r *reader) mapping(e *evidence, expected *model.Type) *model.Type {
 	if expected != nil && expected.Kind == model.Object && fits(e, expected) && !isPartOf(e, expected) {
-		return share(expected)
+		return expected.Clone()
 	}
 	if e.subcharts == nil && expected == nil && isMostlyUnknown(e) && !e.facts().Has(usage.Ranged) {
 		return model.FreeForm(diag.Pos{})
@@ -87,20 +87,11 @@ func isPartOf(e *evidence, whole *model.Type) bool {
 	})
 }
 
-// share returns a type for one more path, down to the core shapes, below which all paths may share.
-func share(t *model.Type) *model.Type {
-	copied := *t
-	if t.Elem != nil {
-		copied.Elem = share(t.Elem)
-	}
-	return &copied
-}
-
 func coreField(f *model.Field) *model.Type {
 	if f.Type.Kind == model.Any && endsIn(f.Name, intOrStrings+", port") {
 		return model.IntOrString(diag.Pos{})
 	}
-	return share(f.Type)
+	return f.Type.Clone()
 }
 
 // hasChosenKeys reports whether the user chooses the keys of a mapping, so that those of its default are only samples.

@@ -1,0 +1,49 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/crd2sdk/crd2sdk/gen"
+)
+
+func newConvertCommand() *cobra.Command {
+	var (
+		flags    configFlags
+		language string
+	)
+	cmd := &cobra.Command{
+		Use:   "convert [flags] MANIFEST...",
+		Short: "Print a typed program that creates the objects of YAML manifests",
+		Long: `Convert checks manifests against the SDK that the flags or ./crd2sdk.yaml describe, and prints a Pulumi program
+that creates them through that SDK. A manifest is a file, a folder, a URL, or - for standard input.
+
+The data of a Secret is never printed: the program reads it from the stack's configuration.`,
+		Example: `  crd2sdk convert issuer.yaml certificate.yaml > main.go
+  kubectl get widgets -o yaml | crd2sdk convert --name widgets --crds config/crd --go-out ./widgets -`,
+		Args: cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, manifests []string) error {
+			cfg, err := flags.config(cmd)
+			if err != nil {
+				return err
+			}
+			options, done := runOptions(cmd)
+			converted, err := gen.Convert(cmd.Context(), cfg, options, language, manifests)
+			done()
+			if err != nil {
+				return err
+			}
+			printWarnings(cmd, converted.Warnings)
+			for _, secret := range converted.Secrets {
+				fmt.Fprintf(cmd.ErrOrStderr(), "%s: set this value with: pulumi config set --secret %s\n", secret.Pos, secret.Key)
+			}
+			_, err = cmd.OutOrStdout().Write(converted.Source)
+			return err
+		},
+	}
+	flags.register(cmd)
+	registerTimeout(cmd)
+	cmd.Flags().StringVar(&language, "language", "go", "the program's `language`: go or typescript")
+	return cmd
+}

@@ -1,0 +1,53 @@
+package compat
+
+// Rule is a kind of change. Its ID never changes, so scripts can rely on it.
+type Rule string
+
+// The changes that break a program, or an object that is stored.
+const (
+	ChartRemoved        Rule = "CHART_REMOVED"
+	KindRemoved         Rule = "KIND_REMOVED"
+	VersionRemoved      Rule = "VERSION_REMOVED"
+	FieldRemoved        Rule = "FIELD_REMOVED"
+	ValueRemoved        Rule = "VALUE_REMOVED"
+	EnumMemberRemoved   Rule = "ENUM_MEMBER_REMOVED"
+	TypeChanged         Rule = "TYPE_CHANGED"
+	FieldRequired       Rule = "FIELD_REQUIRED"
+	FieldOptional       Rule = "FIELD_OPTIONAL"
+	ObjectClosed        Rule = "OBJECT_CLOSED"
+	ScopeChanged        Rule = "SCOPE_CHANGED"
+	ValidationTightened Rule = "VALIDATION_TIGHTENED"
+	GoTypeChanged       Rule = "GO_TYPE_CHANGED"
+	GoNameRemoved       Rule = "GO_NAME_REMOVED"
+	ReferenceChanged    Rule = "REFERENCE_CHANGED"
+)
+
+// The changes that break nothing.
+const (
+	ChartAdded          Rule = "CHART_ADDED"
+	KindAdded           Rule = "KIND_ADDED"
+	VersionAdded        Rule = "VERSION_ADDED"
+	FieldAdded          Rule = "FIELD_ADDED"
+	ValueAdded          Rule = "VALUE_ADDED"
+	EnumMemberAdded     Rule = "ENUM_MEMBER_ADDED"
+	Deprecated          Rule = "DEPRECATED"
+	DefaultChanged      Rule = "DEFAULT_CHANGED"
+	ValidationRelaxed   Rule = "VALIDATION_RELAXED"
+	ChartVersionChanged Rule = "CHART_VERSION_CHANGED"
+)
+
+// section is a part of a report.
+type section struct {
+	title string
+	rules []Rule
+}
+
+// sections lists every rule, in the order of a report. The first holds the breaking ones.
+var sections = []section{
+	{"Breaking changes", []Rule{
+		ChartRemoved, KindRemoved, VersionRemoved, ScopeChanged, FieldRemoved, ValueRemoved, EnumMemberRemoved, TypeChanged,
+		FieldRequired, ValidationTightened, ObjectClosed, FieldOptional, ReferenceChanged, GoTypeChanged, GoNameRemoved,
+	}},
+	{"Changes", []Rule{ChartVersionChanged, Deprecated, DefaultChanged, ValidationRelaxed}},
+	{"Additions", []Rule{ChartAdded, KindAdded, VersionAdded, FieldAdded, ValueAdded, EnumMemberAdded}},
+}

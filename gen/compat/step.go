@@ -1,0 +1,52 @@
+package compat
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/Masterminds/semver/v3"
+)
+
+// Step is a step of a semantic version. A larger step compares greater.
+type Step int
+
+// The steps.
+const (
+	None Step = iota
+	Patch
+	Minor
+	Major
+)
+
+func (s Step) String() string { return [...]string{"none", "patch", "minor", "major"}[s] }
+
+// MarshalText returns the step's name.
+func (s Step) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+
+// Next returns the version that follows by this step. Below 1.0.0, a major step raises the minor number.
+func (s Step) Next(version string) (string, error) {
+	v, err := semver.NewVersion(version)
+	if err != nil {
+		return "", fmt.Errorf("version %q: %w", version, err)
+	}
+	switch {
+	case s == Major && v.Major() > 0:
+		return v.IncMajor().String(), nil
+	case s >= Minor:
+		return v.IncMinor().String(), nil
+	case s == Patch:
+		return v.IncPatch().String(), nil
+	}
+	return v.String(), nil
+}
+
+// Step returns the least step that a change of this kind calls for.
+func (r Rule) Step() Step {
+	switch {
+	case slices.Contains(sections[0].rules, r):
+		return Major
+	case r == ChartVersionChanged:
+		return Patch
+	}
+	return Minor
+}

@@ -1,0 +1,69 @@
+package gen
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/crd2sdk/crd2sdk/gen/config"
+	"github.com/crd2sdk/crd2sdk/gen/convert"
+	"github.com/crd2sdk/crd2sdk/gen/diag"
+	"github.com/crd2sdk/crd2sdk/gen/yamldoc"
+)
+
+// Converted is a program made from manifests.
+type Converted struct {
+	Source []byte
+	// Secrets must be set in the stack's configuration before the program runs.
+	Secrets  []convert.Secret
+	Warnings []diag.Diagnostic
+}
+
+var printers = map[string]func(*convert.Program, *config.Config) ([]byte, error){
+	"go": printGo,
+}
+
+func printGo(program *convert.Program, cfg *config.Config) ([]byte, error) {
+	options, err := GoOptions(cfg)
+	if err != nil {
+		return nil, err
+	}
+	// With no output named, the SDK is taken to be a module that has its name.
+	options.ImportPath = cmp.Or(options.ImportPath, "example.com/"+program.Package.Root.Name)
+	return convert.Go(program, options)
+}
+
+// Convert returns a program in the given language that creates the objects of manifests through cfg's SDK.
+// Each manifest is a file, a folder, a URL, or "-" for standard input.
+func Convert(ctx context.Context, cfg *config.Config, options Options, language string, manifests []string) (*Converted, error) {
+	printer := printers[language]
+	if printer == nil {
+		return nil, fmt.Errorf("unknown language %q; use %s", language, strings.Join(slices.Sorted(maps.Keys(printers)), " or "))
+	}
+	sdk, err := Load(ctx, cfg, options)
+	if err != nil {
+		return nil, err
+	}
+	// Manifests are no input of the SDK: the lock does not pin them, and their paths start at the working directory.
+	reader := (&SDK{config: &config.Config{}}).reader(options)
+	var (
+		files []yamldoc.File
+		diags diag.List
+	)
+	for _, manifest := range manifests {
+		if input, err := reader.Read(ctx, manifest); err != nil {
+			diags.Add(err)
+		} else {
+			files = append(files, input.Files...)
+		}
+	}
+	program := convert.Read(sdk.Package, files, &diags)
+	if err := diags.Err(); err != nil {
+		return nil, err
+	}
+	source, err := printer(program, cfg)
+	return &Converted{Source: source, Secrets: program.Secrets, Warnings: diags.Warnings()}, err
+}
