@@ -1,0 +1,38 @@
+# `make generate` is the main job. `make test` installs what it needs under .tools/ and runs everything.
+
+export PATH := $(CURDIR)/.tools/bin:$(CURDIR)/.tools/conda/bin:$(PATH)
+ifdef CORPUS
+override CORPUS := $(abspath $(CORPUS))
+export CORPUS
+endif
+
+CRD2SDK := $(CURDIR)/bin/crd2sdk
+
+.PHONY: generate build tools test-sdks test lint corpus bench
+
+generate: build
+	@set -e; for config in crds/*/crd2sdk.yaml; do $(CRD2SDK) generate --config $$config; done
+
+build:
+	go build -o $(CRD2SDK) ./cmd/crd2sdk
+
+tools:
+	tests/tools/install
+
+test-sdks: generate
+	@set -e; for config in tests/sdks/*/crd2sdk.yaml; do $(CRD2SDK) generate --config $$config; done
+
+test: tools test-sdks
+	go vet ./out/...
+	go test ./...
+	cd tests && go test -timeout 40m ./...
+
+lint: tools test-sdks
+	golangci-lint run ./...
+	cd tests && golangci-lint run ./...
+
+corpus:
+	cd tests && go run ./corpus/report $(CORPUS) $(PROJECTS)
+
+bench: build
+	cd tests && go run ./bench -crd2sdk $(CRD2SDK) $(BENCHFLAGS) $(CORPUS) $(PROJECTS)
