@@ -145,7 +145,7 @@ func Nearest(word string, candidates []string) (nearest string, found bool) {
 	best := min(len(word)/2, 2) + len(word)/10 + 1
 	for _, candidate := range candidates {
 		distance := levenshtein.Distance(strings.ToLower(word), strings.ToLower(candidate), nil)
-		if len(candidate) > 3 && strings.HasPrefix(word, candidate) && !strings.ContainsAny(word, "-_") && word == strings.ToLower(word) {
+		if len(candidate) > 2 && strings.HasPrefix(word, candidate) && !strings.ContainsAny(word, "-_") && word == strings.ToLower(word) {
 			distance = min(distance, 2) // "repository" for "repo"
 		}
 		if distance < best {

@@ -1,0 +1,35 @@
+version: 2
+project_name: crd2sdk
+
+builds:
+  - main: ./cmd/crd2sdk
+    env:
+      - CGO_ENABLED=0
+    goos: [linux, darwin, windows]
+    goarch: [amd64, arm64]
+    flags:
+      - -trimpath
+    ldflags:
+      - -s -w -X github.com/crd2sdk/crd2sdk/gen/version.release=v{{ .Version }}
+    mod_timestamp: "{{ .CommitTimestamp }}"
+
+archives:
+  - formats: [tar.gz]
+    format_overrides:
+      - goos: windows
+        formats: [zip]
+    files:
+      - LICENSE
+      - README.md
+      - docs/*.md
+      - src: gen/config/crd2sdk.schema.json
+        strip_parent: true
+
+checksum:
+  name_template: checksums.txt
+
+release:
+  github:
+    owner: crd2sdk
+    name: crd2sdk
+  prerelease: auto
