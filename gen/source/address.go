@@ -16,6 +16,8 @@ type address struct {
 	// unset names a variable that the credentials need and the environment lacks. That matters only to a
 	// request: the cache may do without one.
 	unset string
+	// hidden stands for the query parameters that are not printed, as they were written. They may select content.
+	hidden string
 }
 
 // publicParameters are the query parameters that code hosts use to select a file. Any other may be a token.
@@ -38,7 +40,7 @@ func parseAddress(ref string) (address, error) {
 	parts := splitURL(ref)
 	for i, parameter := range parts.query {
 		if isSecret(parameter) {
-			parts.query[i] = expand(parameter)
+			parts.query[i], a.hidden = expand(parameter), digest([]byte(a.hidden+parameter))
 		}
 	}
 	parts.user = expand(parts.user)
@@ -60,6 +62,14 @@ func splitPassword(u *url.URL) bool {
 }
 
 func (a address) String() string { return Public(a.url.String()) }
+
+// locked returns what the lock calls the input that name stands for, so that two which print alike stay apart.
+func (a address) locked(name string) string {
+	if a.hidden == "" {
+		return name
+	}
+	return fmt.Sprintf("%s#query-%.8s", name, strings.TrimPrefix(a.hidden, "sha256:"))
+}
 
 // Public returns a URL without its user, password and secret query parameters, and any other text as it is.
 func Public(ref string) string {

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"helm.sh/helm/v4/pkg/chart/loader/archive"
@@ -105,7 +106,7 @@ func (c *Chart) load(path string) (packaged bool, err error) {
 		return false, problem(c.Display, errors.New("not a chart: the folder has no Chart.yaml; pass plain CRDs with --crds"))
 	}
 	c.Chart, err = loader.LoadDir(path)
-	return false, loadError(c.Display, c.Chart, err)
+	return false, checkLoaded(c.Display, c.Chart, err)
 }
 
 func loadArchive(display string, data []byte) (*helm.Chart, error) {
@@ -119,13 +120,27 @@ func loadArchive(display string, data []byte) (*helm.Chart, error) {
 		return nil, problem(display, fmt.Errorf("corrupt or unusable chart archive: %w", err))
 	}
 	loaded, err := loader.LoadFiles(files)
-	return loaded, loadError(display, loaded, err)
+	return loaded, checkLoaded(display, loaded, err)
 }
 
-// loadError gives a syntax error in one of the files that Helm parses its position, which Helm does not.
-func loadError(display string, partial *helm.Chart, err error) error {
-	if err == nil {
+// checkSubcharts refuses what Helm would not install, and what would give an SDK without a subchart's values and CRDs.
+func checkSubcharts(display string, c *helm.Chart) error {
+	var missing []string
+	for _, wanted := range c.Metadata.Dependencies {
+		if !slices.ContainsFunc(c.Dependencies(), func(sub *helm.Chart) bool { return sub.Name() == wanted.Name }) {
+			missing = append(missing, wanted.Name)
+		}
+	}
+	if len(missing) == 0 {
 		return nil
+	}
+	return problem(display+"/Chart.yaml", fmt.Errorf("charts/ lacks the dependencies %s; run `helm dependency build`", strings.Join(missing, ", ")))
+}
+
+// checkLoaded judges what Helm's loader returned. It gives a syntax error its position, which Helm does not.
+func checkLoaded(display string, partial *helm.Chart, err error) error {
+	if err == nil {
+		return checkSubcharts(display, partial)
 	}
 	var diags diag.List
 	if partial != nil {

@@ -90,7 +90,7 @@ func TestCredentialsComeFromVariablesAndStayWithTheirServer(t *testing.T) {
 
 	t.Setenv("CRD2SDK_TEST_TOKEN", "a/b c")
 	in, err := r.Read(t.Context(), ref)
-	if err != nil || string(in.Files[0].Data) != "[]" || in.Source != url+"/a.yaml" || in.Files[0].Name != in.Source {
+	if err != nil || string(in.Files[0].Data) != "[]" || !strings.HasPrefix(in.Source, url+"/a.yaml#query-") || in.Files[0].Name != url+"/a.yaml" {
 		t.Errorf("got %+v, %v", in, err)
 	}
 }
@@ -130,6 +130,19 @@ func TestCacheAndLockOfAURL(t *testing.T) {
 	wantError(t, err, url+" has changed since it was locked")
 	r.Lock = r.Lock.WithoutDigests()
 	read(`"1", 4 requests, 2 bodies`)
+}
+
+func TestURLsThatPrintAlikeAreLockedApart(t *testing.T) {
+	r, _ := newReader(t, config.Chart{})
+	url := serve(t, func(w http.ResponseWriter, request *http.Request) { _, _ = io.WriteString(w, request.FormValue("id")) })
+	r.Lock = &lock.Lock{}
+	for _, id := range []string{"1", "2", "1"} {
+		in, err := r.Read(t.Context(), url+"/download?id="+id)
+		if err != nil || string(in.Files[0].Data) != id {
+			t.Fatalf("id %s: got %+v, %v", id, in, err)
+		}
+		r.Lock.Inputs = append(r.Lock.Inputs, lock.Input{Source: in.Source, Digest: in.Digest()})
+	}
 }
 
 // publish writes a chart repository with the given versions of one chart.

@@ -56,6 +56,7 @@ func TestBadCharts(t *testing.T) {
 		"cut.tgz": good[:len(good)/2], "page.tgz": "<!DOCTYPE html><html>", "values.yaml": "a: 1", "empty.tgz": "",
 		"escape.tgz":      packaged(t, "../../Chart.yaml", chartYAML("1.0.0")),
 		"tabs/Chart.yaml": chartYAML("1.0.0"), "tabs/values.yaml": "a:\n  b: 1\n\tc: 2\n",
+		"parent/Chart.yaml":   chartYAML("1.0.0") + "dependencies: [{name: sub, version: 1.0.0}]\n",
 		"nameless/Chart.yaml": "version: 1.0.0\n",
 	})
 	for ref, want := range map[string]string{
@@ -65,6 +66,7 @@ func TestBadCharts(t *testing.T) {
 		"empty.tgz":   "empty.tgz: not a chart archive",
 		"escape.tgz":  "parent directory",
 		"tabs":        "tabs/values.yaml:3: invalid YAML: a tab",
+		"parent":      "parent/Chart.yaml: charts/ lacks the dependencies sub; run `helm dependency build`",
 		"nameless":    "nameless: validation: chart.metadata.name is required",
 		".":           "the folder has no Chart.yaml",
 		"gone":        "gone: no such file or directory; a chart is",

@@ -14,7 +14,6 @@ import (
 
 	ocispec "github.com/opencontainers/image-spec/specs-go/v1"
 	"helm.sh/helm/v4/pkg/helmpath"
-	"oras.land/oras-go/v2"
 	"oras.land/oras-go/v2/content"
 	"oras.land/oras-go/v2/errdef"
 	"oras.land/oras-go/v2/registry/remote"
@@ -104,10 +103,18 @@ func (g *registry) versions(ctx context.Context) (versions []string, err error) 
 
 func (g *registry) archive(ctx context.Context, version string) (data []byte, err error) {
 	err = g.do(ctx, func(ctx context.Context) error {
-		_, text, err := oras.FetchBytes(ctx, g.remote, strings.ReplaceAll(version, "+", "_"), oras.DefaultFetchBytesOptions)
+		described, body, err := g.remote.FetchReference(ctx, strings.ReplaceAll(version, "+", "_"))
 		if errors.Is(err, errdef.ErrNotFound) {
 			return fmt.Errorf("the registry has no version %s of this chart", version)
 		} else if err != nil {
+			return err
+		}
+		defer func() { _ = body.Close() }()
+		if described.Size > yamldoc.MaxBytes {
+			return errTooLarge
+		}
+		text, err := content.ReadAll(body, described)
+		if err != nil {
 			return err
 		}
 		var manifest ocispec.Manifest

@@ -13,8 +13,8 @@ import (
 // remoteChart is where a remote chart is, before a version is chosen.
 type remoteChart struct {
 	origin
-	// source names the chart in messages and in the lock.
-	source string
+	// display names the chart in messages, and source in the lock.
+	display, source string
 	// repo and ref are what Helm installs from.
 	repo, ref string
 	// fixed is the tag or digest in a registry address.
@@ -36,13 +36,18 @@ func (r *Reader) locate() (*remoteChart, error) {
 		if err != nil {
 			return nil, err
 		}
-		return &remoteChart{origin: registry, source: registry.name(), ref: registry.name(), fixed: registry.fixed()}, nil
+		return &remoteChart{origin: registry, display: registry.name(), source: registry.name(), ref: registry.name(), fixed: registry.fixed()}, nil
 	case c.Repo != "":
 		repo := at.String()
-		source := strings.TrimSuffix(repo, "/") + "/" + c.Ref
-		return &remoteChart{origin: &repository{reader: r, at: at, name: c.Ref}, source: source, repo: repo, ref: c.Ref}, nil
+		name := strings.TrimSuffix(repo, "/") + "/" + c.Ref
+		return &remoteChart{origin: &repository{reader: r, at: at, name: c.Ref}, display: name, source: at.locked(name), repo: repo, ref: c.Ref}, nil
 	}
-	return &remoteChart{origin: archiveURL{r, at}, source: at.String(), ref: at.String()}, nil
+	from := &remoteChart{origin: archiveURL{r, at}, display: at.String(), source: at.locked(at.String())}
+	// Without part of its query, the address may lead elsewhere or nowhere: the SDK then embeds the chart.
+	if at.hidden == "" {
+		from.ref = at.String()
+	}
+	return from, nil
 }
 
 func (r *Reader) fetchChart(ctx context.Context) (*Chart, error) {
@@ -54,7 +59,7 @@ func (r *Reader) fetchChart(ctx context.Context) (*Chart, error) {
 	if err != nil {
 		return nil, err
 	}
-	name := strings.TrimSpace(from.source + " " + version)
+	name := strings.TrimSpace(from.display + " " + version)
 	pinned := r.Lock.ChartDigest(from.source, version)
 	data, cached := r.cached(pinned)
 	if !cached {
@@ -62,11 +67,11 @@ func (r *Reader) fetchChart(ctx context.Context) (*Chart, error) {
 			return nil, err
 		}
 	}
-	loaded, err := loadArchive(from.source, data)
+	loaded, err := loadArchive(from.display, data)
 	if err != nil {
 		return nil, err
 	}
-	chart := &Chart{Chart: loaded, Display: from.source, Repo: from.repo, Ref: from.ref}
+	chart := &Chart{Chart: loaded, Display: from.display, Repo: from.repo, Ref: from.ref}
 	chart.Locked.Source, chart.Locked.Version, chart.Locked.Digest = from.source, version, digest(data)
 	if err := r.Lock.Verify(name, pinned, chart.Locked.Digest); err != nil {
 		return nil, err

@@ -97,7 +97,8 @@ func (r *Reader) readURL(ctx context.Context, ref string) (*Input, error) {
 	if err != nil {
 		return nil, err
 	}
-	pinned := r.Lock.Digest(at.String())
+	source := at.locked(at.String())
+	pinned := r.Lock.Digest(source)
 	data, cached := r.cached(pinned)
 	if !cached {
 		if data, err = r.download(ctx, at); err != nil {
@@ -107,7 +108,7 @@ func (r *Reader) readURL(ctx context.Context, ref string) (*Input, error) {
 			return nil, err
 		}
 	}
-	return single(at.String(), at.String(), data), nil
+	return single(source, at.String(), data), nil
 }
 
 func (r *Reader) readPath(ref string) (*Input, error) {
@@ -132,7 +133,7 @@ func (r *Reader) readPath(ref string) (*Input, error) {
 		case err != nil:
 			diags.Add(problem(file, err))
 		case name == ".":
-		case entry.IsDir() && (strings.HasPrefix(entry.Name(), ".") || r.isOutput(file)):
+		case entry.IsDir() && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules" || r.isOutput(file)):
 			return fs.SkipDir
 		case !entry.IsDir() && isManifest(entry.Name()) && !r.isOutput(file):
 			data, err := readFile(file)

@@ -66,7 +66,7 @@ func (r *Reader) find(ctx context.Context, from *remoteChart, want string) (stri
 	} else if bounds := strings.TrimSpace(want + " " + r.Config.Chart.Constraint); bounds != "" {
 		missing = fmt.Sprintf("version within %q", bounds)
 	}
-	return "", fmt.Errorf("%s: %w %s; it has %s", from.source, ErrNoVersion, missing, some(others))
+	return "", fmt.Errorf("%s: %w %s; it has %s", from.display, ErrNoVersion, missing, some(others))
 }
 
 // accepts reports whether version is what want, a version or a range or nothing, asks for.
