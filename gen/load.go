@@ -40,7 +40,7 @@ func Load(ctx context.Context, cfg *config.Config, options Options) (*SDK, error
 	if err != nil {
 		return nil, err
 	}
-	if err := sdk.load(ctx, options); err != nil {
+	if err := sdk.load(ctx, sdk.earlierNames(options), options); err != nil {
 		return nil, err
 	}
 	return sdk, nil
@@ -66,7 +66,15 @@ func (s *SDK) reader(options Options) *source.Reader {
 	}
 }
 
-func (s *SDK) load(ctx context.Context, options Options) error {
+// earlierNames returns the names to keep: the lock's, if there is one.
+func (s *SDK) earlierNames(options Options) names.Ledger {
+	if s.previous != nil {
+		return s.previous.Names
+	}
+	return options.Names
+}
+
+func (s *SDK) load(ctx context.Context, earlier names.Ledger, options Options) error {
 	cfg := s.config
 	var diags diag.List
 	options.progress("reading")
@@ -84,10 +92,7 @@ func (s *SDK) load(ctx context.Context, options Options) error {
 	if err := diags.Err(); err != nil {
 		return err
 	}
-	if s.previous != nil {
-		options.Names = s.previous.Names
-	}
-	s.Names = names.Assign(s.Package, cfg, options.Names, &diags)
+	s.Names = names.Assign(s.Package, cfg, earlier, &diags)
 	if diags.Err() == nil && len(cfg.Outputs()) > 0 {
 		chart.Plan(s.Package, in.reading, &diags)
 	}
