@@ -41,10 +41,7 @@ func Compare(before, after *model.Package) *Report {
 	c.kinds(before, after)
 
 	report := &Report{Findings: c.findings}
-	var order []Rule
-	for _, s := range sections {
-		order = append(order, s.rules...)
-	}
+	order := Rules()
 	slices.SortStableFunc(report.Findings, func(a, b Finding) int {
 		return cmp.Or(slices.Index(order, a.Rule)-slices.Index(order, b.Rule), strings.Compare(a.Path, b.Path))
 	})

@@ -51,3 +51,12 @@ var sections = []section{
 	{"Changes", []Rule{ChartVersionChanged, Deprecated, DefaultChanged, ValidationRelaxed}},
 	{"Additions", []Rule{ChartAdded, KindAdded, VersionAdded, FieldAdded, ValueAdded, EnumMemberAdded}},
 }
+
+// Rules returns every rule, in the order of a report.
+func Rules() []Rule {
+	var all []Rule
+	for _, s := range sections {
+		all = append(all, s.rules...)
+	}
+	return all
+}

@@ -123,8 +123,8 @@ func isMostlyUnknown(e *evidence) bool {
 	if !e.placeholder() || !e.facts().Has(usage.Passed) || e.elementOf == model.List {
 		return false
 	}
-	balance := 0
-	for _, child := range e.children() {
+	children, balance := e.children(), 0
+	for _, child := range children {
 		switch {
 		case len(child.schemas) > 0:
 			return false
@@ -134,7 +134,7 @@ func isMostlyUnknown(e *evidence) bool {
 			balance--
 		}
 	}
-	return balance < 0
+	return balance < 0 || children["apiVersion"] != nil
 }
 
 func (r *reader) object(e *evidence, expected *model.Type) *model.Type {
