@@ -5,6 +5,7 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"go.yaml.in/yaml/v3"
@@ -54,11 +55,32 @@ func TestCorpus(t *testing.T) {
 				t.Error("the target is 90%")
 			}
 			if *outlines != "" {
-				if err := os.WriteFile(filepath.Join(*outlines, name+".txt"), []byte(outline(values, true)), 0o644); err != nil {
+				if err := os.WriteFile(filepath.Join(*outlines, name+".txt"), []byte(outline(values)), 0o644); err != nil {
 					t.Error(err)
 				}
 			}
 		})
+	}
+}
+
+func TestCertManagerFitsPrograms(t *testing.T) {
+	corpusCharts(t)
+	values := Read(loadChart(t, filepath.Join(os.Getenv("CORPUS"), "cert-manager", "chart")), "chart", &diag.List{})
+	if len(values.Fields) != 61 {
+		t.Errorf("%d top-level values, want 61", len(values.Fields))
+	}
+	got := "\n" + outline(values)
+	for _, want := range []string{
+		"affinity: core/v1.Affinity", "extraArgs: []string", "extraEnv: []core/v1.EnvVar", "podDnsConfig: core/v1.PodDNSConfig",
+		"replicaCount: integer", "resources: core/v1.ResourceRequirements", "strategy: apps/v1.DeploymentStrategy",
+		"securityContext: core/v1.PodSecurityContext", "containerSecurityContext: core/v1.SecurityContext",
+		"global.logLevel: integer", "global.imagePullSecrets: []core/v1.LocalObjectReference", "nodeSelector: map[string]string",
+		"webhook.livenessProbe: core/v1.Probe", "webhook.timeoutSeconds: integer", "startupapicheck.backoffLimit: integer",
+		"startupapicheck.tolerations: []core/v1.Toleration", "podDisruptionBudget.minAvailable: string|integer",
+	} {
+		if !strings.Contains(got, "\n"+want+" ") {
+			t.Errorf("no value %q", want)
+		}
 	}
 }
 

@@ -10,33 +10,40 @@ import (
 	"github.com/crd2sdk/crd2sdk/gen/model"
 )
 
-// words splits a key into lower-case words: "podDNSConfig" and "pod_dns_config" have the same three.
-func words(name string) []string {
-	var spaced strings.Builder
-	runes := []rune(name)
+// words is a key in lower case with a space before each word: "podDNSConfig" and "pod_dns_config" are " pod dns config".
+type words string
+
+func wordsOf(name string) words {
+	spaced := make([]rune, 0, 64)
+	runes, startsWord := []rune(name), true
 	for i, c := range runes {
-		if i > 0 && unicode.IsUpper(c) && (!unicode.IsUpper(runes[i-1]) || i+2 < len(runes) && unicode.IsLower(runes[i+1])) {
-			spaced.WriteByte(' ')
+		if !unicode.IsLetter(c) && !unicode.IsDigit(c) {
+			startsWord = true
+			continue
 		}
-		spaced.WriteRune(unicode.ToLower(c))
+		if startsWord || unicode.IsUpper(c) && (!unicode.IsUpper(runes[i-1]) || i+2 < len(runes) && unicode.IsLower(runes[i+1])) {
+			spaced = append(spaced, ' ')
+		}
+		spaced, startsWord = append(spaced, unicode.ToLower(c)), false
 	}
-	return strings.FieldsFunc(spaced.String(), func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) })
+	return words(spaced)
 }
 
-// endsIn reports whether a key's last words are one of the comma-separated phrases.
-func endsIn(name, phrases string) bool {
-	spelled := " " + strings.Join(words(name), " ")
+// endIn reports whether the last words are one of the comma-separated phrases.
+func (w words) endIn(phrases string) bool {
 	for phrase := range strings.SplitSeq(phrases, ", ") {
-		if before, found := strings.CutSuffix(spelled, phrase); found && strings.HasSuffix(before, " ") {
+		if before, found := strings.CutSuffix(string(w), phrase); found && strings.HasSuffix(before, " ") {
 			return true
 		}
 	}
 	return false
 }
 
+func endsIn(name, phrases string) bool { return wordsOf(name).endIn(phrases) }
+
 func startsWith(name string, first ...string) bool {
-	all := words(name)
-	return len(all) > 0 && slices.Contains(first, all[0])
+	word, _, _ := strings.Cut(strings.TrimSpace(string(wordsOf(name))), " ")
+	return slices.Contains(first, word)
 }
 
 const (
@@ -49,7 +56,7 @@ const (
 )
 
 func isCount(name string) bool {
-	return endsIn(name, wholeNumbers+", level, verbosity, limit, mode, user, group") || slices.Contains(words(name), "concurrent")
+	return endsIn(name, wholeNumbers+", level, verbosity, limit, mode, user, group") || strings.Contains(string(wordsOf(name)), " concurrent")
 }
 
 func isFraction(name string) bool {
@@ -113,8 +120,9 @@ var conventions = []struct{ phrases, spelling string }{
 }
 
 func conventionalType(name string) string {
+	spelled := wordsOf(name)
 	for _, c := range conventions {
-		if endsIn(name, c.phrases) {
+		if spelled.endIn(c.phrases) {
 			return c.spelling
 		}
 	}

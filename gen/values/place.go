@@ -64,12 +64,19 @@ func (r *reader) placeOf(e *evidence) place {
 	}
 	for _, guess := range guesses {
 		if !e.facts().Has(usage.Printed) || e.facts().Has(usage.Passed) || kindsOfType(guess)&structured == 0 {
-			if fits(e, guess) && !slices.ContainsFunc(e.examples(), func(node *yaml.Node) bool { return !Fits(node, guess) }) {
+			if fits(e, guess) && examplesFit(e, guess) {
 				return place{guess: guess}
 			}
 		}
 	}
 	return place{}
+}
+
+func examplesFit(e *evidence, t *model.Type) bool {
+	if t.Kind == model.List && !examplesFit(e.element(model.List, t), t.Elem) {
+		return false
+	}
+	return !slices.ContainsFunc(e.examples(), func(node *yaml.Node) bool { return !Fits(node, t) })
 }
 
 // agreed returns what all the given types agree on.

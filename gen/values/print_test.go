@@ -7,20 +7,20 @@ import (
 	"github.com/crd2sdk/crd2sdk/gen/model"
 )
 
-// outline prints one line for each value, and its description too if docs is set.
-func outline(t *model.Type, docs bool) string {
+// outline prints one line for each value: its type, its default, and its description unless that says nothing.
+func outline(t *model.Type) string {
 	var out strings.Builder
 	var walk func(prefix string, t *model.Type)
 	walk = func(prefix string, t *model.Type) {
 		for _, f := range t.Fields {
 			fmt.Fprintf(&out, "%s%s: %s", prefix, f.Name, spell(f.Type))
-			if docs && f.Default != "" {
+			if f.Default != "" {
 				fmt.Fprintf(&out, " = %s", f.Default)
 			}
 			if f.Deprecated {
 				out.WriteString(" (deprecated)")
 			}
-			if docs {
+			if !strings.HasPrefix(f.Description, "The chart's `") {
 				fmt.Fprintf(&out, " %q", f.Description)
 			}
 			out.WriteString("\n")

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 	"text/template/parse"
 
@@ -22,9 +23,9 @@ type Chart struct {
 	Subcharts map[string]*Chart
 }
 
-// Limits on one trace. The largest charts known take a twentieth of the steps.
+// Limits on one trace. The largest charts known take a sixth of the steps.
 const (
-	maxSteps = 8_000_000
+	maxSteps = 3_000_000
 	maxDepth = 400
 )
 
@@ -79,15 +80,20 @@ func (t *tracer) define(chart *Chart) {
 	for _, file := range files {
 		parsed, err := t.parse(&source{chart.Dir + "/" + file.Name, string(file.Data)})
 		if err != nil {
-			t.diags.Warnf(diag.Pos{File: chart.Dir + "/" + file.Name}, "not used to infer the types of values: %v", err)
+			pos := diag.Pos{File: chart.Dir + "/" + file.Name}
+			line, cause, _ := strings.Cut(strings.TrimPrefix(err.Error(), "template: "+self+":"), ": ")
+			pos.Line, _ = strconv.Atoi(line) // Without a line, the position is the file.
+			t.diags.Warnf(pos, "%s; this template says nothing of the values' types", cause)
 		} else if base := path.Base(file.Name); !strings.HasPrefix(base, "_") && base != "NOTES.txt" {
 			t.parsed[chart] = append(t.parsed[chart], parsed)
 		}
 	}
 }
 
+// self is the name under which a file is parsed, beside those that it defines.
+const self = "(file)"
+
 func (t *tracer) parse(src *source) (*template, error) {
-	const self = "template"
 	tree, trees := parse.New(self), map[string]*parse.Tree{}
 	tree.Mode = parse.SkipFuncCheck
 	if _, err := tree.Parse(src.text, "", "", trees); err != nil {
