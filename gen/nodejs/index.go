@@ -2,6 +2,7 @@ package nodejs
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/crd2sdk/crd2sdk/gen/fileset"
@@ -27,9 +28,18 @@ func groups(pkg *model.Package) (all []group) {
 }
 
 // Member returns the way from the package's root to a module, such as "acme.v1".
-func Member(module *model.Module) string {
-	folder, version := path.Split(module.Path)
-	return Identifier(strings.TrimSuffix(folder, "/")) + "." + Identifier(version)
+func Member(pkg *model.Package, module *model.Module) string {
+	if folder := path.Dir(module.Path); !isNamesake(pkg, folder) {
+		return Identifier(folder) + "." + Identifier(module.Name)
+	}
+	return Identifier(module.Name)
+}
+
+// isNamesake says whether a group has the package's name. The root then has its versions too, unless that could hide a group.
+func isNamesake(pkg *model.Package, folder string) bool {
+	return folder == pkg.Root.Name && !slices.ContainsFunc(pkg.Modules, func(version *model.Module) bool {
+		return slices.ContainsFunc(pkg.Modules, func(m *model.Module) bool { return path.Dir(m.Path) == version.Name })
+	})
 }
 
 // indexFiles are the entry points of the package and of each group.
@@ -47,8 +57,8 @@ func indexFiles(pkg *model.Package) (files []fileset.File) {
 		var index source
 		var members, getters []string
 		for _, module := range g.versions {
-			version := Identifier(path.Base(module.Path))
-			index.line(`export * as %s from "./%s";`, version, path.Base(module.Path))
+			version := Identifier(module.Name)
+			index.line(`export * as %s from "./%s";`, version, module.Name)
 			members = append(members, pschema.Namespace(module)+" as "+version)
 			getters = append(getters, "    get "+version+`() { return require("./`+module.Path+`"); },`)
 		}
@@ -58,7 +68,7 @@ func indexFiles(pkg *model.Package) (files []fileset.File) {
 		root.comment("", "The kinds of "+g.versions[0].Group+".")
 		root.line("export declare namespace %s {\n    export { %s };\n}", Identifier(g.folder), strings.Join(members, ", "))
 		root.line("exports.%s = {\n%s\n};", Identifier(g.folder), strings.Join(getters, "\n"))
-		if g.folder == pkg.Root.Name {
+		if isNamesake(pkg, g.folder) {
 			root.line("\n// This group has the package's name, so its versions are here too.")
 			root.line(`export * from "./%s/index";`, g.folder)
 		}

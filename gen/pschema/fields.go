@@ -15,7 +15,7 @@ const deprecation = "See the description."
 
 // State lists the fields that a resource reads back, less apiVersion and kind.
 func State(r *model.Resource) []*model.Field {
-	metadata := &model.Field{Name: "metadata", Type: core.Type("meta/v1.ObjectMeta"), Description: "Standard object metadata."}
+	metadata := &model.Field{Name: "metadata", Type: core.Metadata(), Description: "Standard object metadata."}
 	return append([]*model.Field{metadata}, r.Type.Fields...)
 }
 
