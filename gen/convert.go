@@ -11,6 +11,7 @@ import (
 	"github.com/crd2sdk/crd2sdk/gen/config"
 	"github.com/crd2sdk/crd2sdk/gen/convert"
 	"github.com/crd2sdk/crd2sdk/gen/diag"
+	"github.com/crd2sdk/crd2sdk/gen/nodejs"
 	"github.com/crd2sdk/crd2sdk/gen/yamldoc"
 )
 
@@ -24,6 +25,9 @@ type Converted struct {
 
 var printers = map[string]func(*convert.Program, *config.Config) ([]byte, error){
 	"go": printGo,
+	"typescript": func(program *convert.Program, cfg *config.Config) ([]byte, error) {
+		return convert.TypeScript(program, nodejs.Options{Package: cfg.NodeJS.Package}), nil
+	},
 }
 
 func printGo(program *convert.Program, cfg *config.Config) ([]byte, error) {
