@@ -25,8 +25,10 @@ func componentFile(pkg *model.Package, declared sides) fileset.File {
 		s.line("")
 		s.chartClass(pkg.Chart, pkg.Root)
 	}
-	s.line("")
-	s.crdsClass(pkg.Install.CRDsToken)
+	if len(pkg.Install.Extra) > 0 {
+		s.line("")
+		s.crdsClass(pkg.Install.CRDsToken)
+	}
 	s.line("\n%s", strings.TrimSpace(names.String()))
 	return typeScriptFile("internal/component.ts", s.Bytes())
 }

@@ -12,6 +12,8 @@ import { currentRun } from "./internal/run";
 export type { Options } from "./internal/custom";
 export type { Settings };
 
+type AnyOptions = pulumi.CustomResourceOptions & pulumi.ComponentResourceOptions;
+
 /**
  * Sets the deadline, such as "15m", of this SDK's resources declared after the call, and of its deletes. It overrides
  * the stack configuration crd2sdk:deadline, which holds for all generated SDKs.
@@ -43,8 +45,7 @@ export function installedBy(...installs: pulumi.Resource[]): void {
  * Returns options that make a resource from another package wait for this SDK's operator as a generated one does: an
  * Ingress behind the operator's webhook, a CustomResource, or another SDK's component with all its children.
  */
-export function gate<T extends pulumi.ResourceOptions = pulumi.ResourceOptions>(options?: T & Settings): T {
-    const { deadline, beforeInstall, ...own } = options ?? ({} as T & Settings);
+export function gate({ deadline, beforeInstall, ...own }: AnyOptions & Settings = {}): AnyOptions {
     const attach: pulumi.ResourceTransformation = ({ resource, type, name, props, opts }) => {
         // It runs inside the constructor, before the resource can tell that it is a custom one.
         if (Guard.guards(opts) || (resource instanceof pulumi.CustomResource && !type.startsWith("kubernetes:"))) {
@@ -53,5 +54,5 @@ export function gate<T extends pulumi.ResourceOptions = pulumi.ResourceOptions>(
         const guard = new Guard(type, name, Promise.resolve(resource), { deadline, beforeInstall });
         return { props, opts: guard.options(opts, props, true) };
     };
-    return { ...own, transformations: [...(options?.transformations ?? []), attach] } as unknown as T;
+    return { ...own, transformations: [...(own.transformations ?? []), attach] };
 }

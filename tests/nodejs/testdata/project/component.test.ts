@@ -10,7 +10,7 @@ import { Orchard } from "orchard";
 import { register, secret, Settings, unknown } from "./mocks";
 
 async function release(args: () => CertManagerArgs, settings?: Settings) {
-    return (await register(() => new CertManager("cm", args(), undefined), settings))["cm-helm"].inputs;
+    return (await register(() => new CertManager("cm", args()), settings))["cm-helm"].inputs;
 }
 
 const file = (text: string) => new pulumi.asset.StringAsset(text);

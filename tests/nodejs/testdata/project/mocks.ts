@@ -15,10 +15,12 @@ export interface Registered {
 export interface Settings {
     preview?: boolean;
     config?: Record<string, string>;
+    /** What to list a resource under, if not its name. */
+    key?: (type: string, name: string) => string;
 }
 
-/** Returns what the program registers, by name. */
-export async function register(program: () => unknown, { preview = false, config = {} }: Settings = {}): Promise<Record<string, Registered>> {
+/** Returns what the program registers. */
+export async function register(program: () => unknown, { preview = false, config = {}, key = (_, name) => name }: Settings = {}): Promise<Record<string, Registered>> {
     const newResource = ({ name, inputs }: pulumi.runtime.MockResourceArgs) => ({
         id: `${name}-id`,
         state: { ...inputs, metadata: { name, ...inputs.metadata } },
@@ -32,7 +34,7 @@ export async function register(program: () => unknown, { preview = false, config
     const forward = monitor.registerResource.bind(monitor) as (request: unknown, callback: unknown) => void;
     Object.assign(monitor, {
         registerResource(request: Parameters<typeof monitor.registerResource>[0], callback: unknown) {
-            registered[request.getName()] = {
+            registered[key(request.getType(), request.getName())] = {
                 type: request.getType(),
                 name: request.getName(),
                 inputs: request.getObject()?.toJavaScript(),

@@ -86,7 +86,7 @@ test("installedBy and gate give foreign resources the edge", async () => {
         new k8s.core.v1.Secret("foreign", {}, readiness.gate());
         const parent = new pulumi.ComponentResource("test:index:Group", "group", {}, readiness.gate());
         new k8s.core.v1.Secret("below", {}, { parent });
-        new pulumi.CustomResource("cloud:index:Bucket", "bucket", {}, { parent });
+        new (class extends pulumi.CustomResource {})("cloud:index:Bucket", "bucket", {}, { parent });
     });
     assert.deepEqual(["foreign", "below", "bucket"].map((name) => registered[name].dependencies), [["install"], ["install"], []]);
 });

@@ -40,8 +40,8 @@ export const scenarios: Record<string, (site: Site) => void> = {
         new k8s.apiextensions.CustomResource("oak", args, readiness.gate());
     },
     ready(site) {
-        const { row } = tree(site, "oak", { waitFor: "Ready" }).status;
-        new k8s.core.v1.ConfigMap("row", { metadata: { name: "row", namespace: site.namespace }, data: { row: pulumi.interpolate`${row}` } });
+        const row = tree(site, "oak", { waitFor: "Ready" }).status.apply((status) => `${status.row}`);
+        new k8s.core.v1.ConfigMap("row", { metadata: { name: "row", namespace: site.namespace }, data: { row } });
     },
     configFile(site) {
         tree(site);

@@ -40,7 +40,7 @@ new awkward.pulumi.v1.Object("a", { spec: { open: { knwon: "" } } });
 // @ts-expect-error the operator writes the status
 new v1.Grove("a", { status: {} });
 
-export const row: pulumi.Output<number | undefined> = tree.status.row;
+export const row: pulumi.Output<number | undefined> = tree.status.apply((status) => status.row);
 export const species: pulumi.Output<v1.TreeSpecSpecies> = tree.spec.species;
 export const name: pulumi.Output<string> = order.metadata.name;
 
