@@ -69,6 +69,7 @@ Exit status: 0 for success, 1 for a finding (stale, breaking, denied, not ready 
 		newGenerateCommand(),
 		newInitCommand(),
 		newCheckCommand(),
+		newBumpCommand(),
 		newConvertCommand(),
 		newDiffCommand(),
 		newApplyCommand(),

@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agext/levenshtein"
 	"go.yaml.in/yaml/v3"
 
 	"github.com/crd2sdk/crd2sdk/gen/diag"
@@ -100,7 +99,7 @@ func (d *decoder) object(node *yaml.Node, into reflect.Value, path string) {
 			continue
 		}
 		advice := "the keys here are " + keyList(into.Type())
-		if meant, found := Nearest(key.Value, slices.Sorted(maps.Keys(fields))); found {
+		if meant, found := diag.Nearest(key.Value, slices.Sorted(maps.Keys(fields))); found {
 			advice = fmt.Sprintf("did you mean %q?", meant)
 			d.malformed = append(d.malformed, join(path, meant))
 		} else if meant, found := nestedKey(key.Value); found && path == "" {
@@ -138,19 +137,4 @@ func nestedKey(written string) (path []string, found bool) {
 		}
 	}
 	return nil, false
-}
-
-// Nearest returns the candidate that word most likely is a misspelling of.
-func Nearest(word string, candidates []string) (nearest string, found bool) {
-	best := min(len(word)/2, 2) + len(word)/10 + 1
-	for _, candidate := range candidates {
-		distance := levenshtein.Distance(strings.ToLower(word), strings.ToLower(candidate), nil)
-		if len(candidate) > 2 && strings.HasPrefix(word, candidate) && !strings.ContainsAny(word, "-_") && word == strings.ToLower(word) {
-			distance = min(distance, 2) // "repository" for "repo"
-		}
-		if distance < best {
-			nearest, found, best = candidate, true, distance
-		}
-	}
-	return nearest, found
 }

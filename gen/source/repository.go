@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,7 +11,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/crd2sdk/crd2sdk/gen/config"
+	"github.com/crd2sdk/crd2sdk/gen/diag"
 )
 
 // origin is a place that serves the archives of one chart.
@@ -74,11 +75,8 @@ func (p *repository) loadIndex(ctx context.Context) error {
 	if len(entries) == 0 {
 		delete(index.Entries, p.name)
 		names := slices.Sorted(maps.Keys(index.Entries))
-		advice := "it has " + some(names)
-		if meant, found := config.Nearest(p.name, names); found {
-			advice = fmt.Sprintf("did you mean %q?", meant)
-		}
-		return problem(p.at.String(), fmt.Errorf("the repository has no chart %q; %s", p.name, advice))
+		advice := cmp.Or(diag.Suggest(p.name, names), "; it has "+some(names))
+		return problem(p.at.String(), fmt.Errorf("the repository has no chart %q%s", p.name, advice))
 	}
 	p.entries = entries
 	return nil
