@@ -9,10 +9,7 @@ import (
 	"github.com/crd2sdk/crd2sdk/gen/model"
 )
 
-const (
-	chartDir = "modules/chart"
-	crdsDir  = "modules/crds"
-)
+const chartDir = "modules/chart"
 
 // chartOptions have a prefix, because charts have values of their own named namespace, version or timeout.
 func chartOptions(releaseName string) []option {
@@ -77,28 +74,8 @@ func (m *chartModule) files() (files []fileset.File, depth int) {
 		{Path: path.Join(chartDir, schemaName), Data: schema},
 		{Path: path.Join(chartDir, "README.md"), Data: m.readme()},
 	}
-	assets := map[string]bool{}
 	if archive := m.pkg.Install.Archive; archive != "" {
-		assets[archive] = true
-	}
-	for _, set := range m.pkg.Install.Applied {
-		for _, name := range set.Names {
-			assets[model.CRDAsset(name)] = true
-		}
-	}
-	for asset := range assets {
-		files = append(files, fileset.File{Path: path.Join(chartDir, asset), Data: m.pkg.Assets[asset]})
+		files = append(files, fileset.File{Path: path.Join(chartDir, archive), Data: m.pkg.Assets[archive]})
 	}
 	return files, depth
-}
-
-// crdsModule returns the module for the CRDs that no chart ships.
-func crdsModule(pkg *model.Package) []fileset.File {
-	file := hclwrite.NewEmptyFile()
-	addBlock(file.Body(), "locals").SetAttributeRaw("crds", textList(pkg.Install.Extra))
-	files := []fileset.File{hclFile(path.Join(crdsDir, "main.tf"), fixed("kind/versions.tf"), fixed("crds/main.tf"), file.Bytes())}
-	for _, name := range pkg.Install.Extra {
-		files = append(files, fileset.File{Path: path.Join(crdsDir, model.CRDAsset(name)), Data: pkg.Assets[model.CRDAsset(name)]})
-	}
-	return files
 }

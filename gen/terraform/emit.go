@@ -27,7 +27,11 @@ func Emit(pkg *model.Package) ([]fileset.File, error) {
 		add(chart.files())
 	}
 	if len(pkg.Install.Extra) > 0 {
-		add(crdsModule(pkg), 0)
+		files = append(files, crdsModule(pkg.Install.Extra))
+	}
+	crds, err := crdFiles(pkg)
+	if err != nil {
+		return nil, err
 	}
 	kinds := kindModules(pkg)
 	for _, kind := range kinds {
@@ -37,7 +41,7 @@ func Emit(pkg *model.Package) ([]fileset.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	files = append(files, check...)
+	files = slices.Concat(files, crds, check)
 	files = append(files, fileset.File{Path: "README.md", Data: rootReadme(pkg, chart, kinds)})
 	slices.SortFunc(files, func(a, b fileset.File) int { return strings.Compare(a.Path, b.Path) })
 	return files, nil

@@ -11,7 +11,7 @@ resource "helm_release" "this" {
 
   values = concat(
     [for setting in local.active_settings : yamlencode(setting.values)],
-    [module.check.yaml, yamlencode(var.other_values)],
+    [yamlencode(module.check.value), yamlencode(var.other_values)],
   )
   # Without this the provider copies all values, sensitive ones too, into metadata, which plans print.
   set_wo_revision = 1

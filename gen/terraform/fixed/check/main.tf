@@ -1,4 +1,4 @@
-# Checks a value against a schema and turns it into YAML. An object(...) type cannot do this: it drops the
+# Checks a value against a schema and drops what is not set. An object(...) type cannot do this: it drops the
 # attributes that it does not know, and sends null for those that are not set.
 
 variable "subject" {
@@ -52,7 +52,7 @@ locals {
   )
 }
 
-output "yaml" {
+output "value" {
   description = "The value, less what is not set."
 
   precondition {
@@ -65,7 +65,7 @@ output "yaml" {
     [for level in local.problems : [for group in level : [for node in group : [
       for problem in node : problem == "" ? true : tobool(problem)
     ]]]],
-    yamlencode(jsondecode(local.json)),
+    jsondecode(local.json),
   ][1]
 }
 

@@ -1,7 +1,14 @@
+locals {
+  # The provider saves an update in the state even if the server refused it, and would never try it again. It does
+  # notice a missing key, so each revision of the manifest carries an annotation with a key of its own.
+  revision = { "crd2sdk-revision-${substr(sha256(jsonencode(module.check.value)), 0, 8)}" = "applied" }
+  metadata = merge(module.check.value.metadata, { annotations = merge(try(module.check.value.metadata.annotations, {}), local.revision) })
+}
+
 resource "kubectl_manifest" "this" {
-  yaml_body = module.check.yaml
-  # The provider prints every other field in the plan, sensitive or not.
-  sensitive_fields = module.check.sensitive_fields
+  yaml_body = yamlencode(merge(module.check.value, { metadata = local.metadata }))
+  # The provider prints every other field in the plan, sensitive or not. The revision is a digest of them all.
+  sensitive_fields = length(module.check.sensitive_fields) == 0 ? [] : distinct(concat(module.check.sensitive_fields, ["metadata.annotations"]))
   ignore_fields    = var.ignore_fields
 
   server_side_apply = true

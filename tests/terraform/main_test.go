@@ -1,0 +1,131 @@
+// Package terraform_test runs generated modules with OpenTofu, the real providers and a real API server.
+package terraform_test
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/crd2sdk/crd2sdk/gen"
+	"github.com/crd2sdk/crd2sdk/gen/config"
+	"github.com/crd2sdk/crd2sdk/tests/rig"
+)
+
+func TestMain(m *testing.M) { rig.Main(m) }
+
+// workspace is a root configuration, and a home for OpenTofu that has only the providers of .tools.
+type workspace struct {
+	t         *testing.T
+	cluster   *rig.Cluster
+	dir, home string
+}
+
+func newWorkspace(t *testing.T) *workspace {
+	t.Helper()
+	rig.Need(t, "tofu")
+	w := &workspace{t: t, cluster: rig.Shared(t), dir: t.TempDir(), home: t.TempDir()}
+	tofu, _ := exec.LookPath("tofu")
+	mirror := filepath.Join(w.home, "mirror")
+	// conda-forge files both providers under hashicorp.
+	for name, owner := range map[string]string{"helm": "hashicorp", "kubectl": "alekc"} {
+		builds, _ := filepath.Glob(filepath.Join(filepath.Dir(tofu), "..", "plugins", "*", "*", name, "*", "*", "terraform-provider-*"))
+		if len(builds) == 0 {
+			t.Fatalf("the %s provider is not beside %s; run make test", name, tofu)
+		}
+		below := strings.Split(filepath.ToSlash(builds[0]), "/")
+		link := filepath.Join(mirror, "registry.opentofu.org", owner, filepath.Join(below[len(below)-4:]...))
+		w.must(os.MkdirAll(filepath.Dir(link), 0o777))
+		w.must(os.Symlink(builds[0], link))
+	}
+	w.must(os.WriteFile(filepath.Join(w.home, "tofurc"), fmt.Appendf(nil, "provider_installation {\n  filesystem_mirror { path = %q }\n}\n", mirror), 0o666))
+	return w
+}
+
+func (w *workspace) must(err error) {
+	w.t.Helper()
+	if err != nil {
+		w.t.Fatal(err)
+	}
+}
+
+// generate writes modules to a folder of the workspace. With "." the workspace is the generated root.
+func (w *workspace) generate(folder string, cfg *config.Config) *gen.Result {
+	w.t.Helper()
+	cfg.Terraform.Out = filepath.Join(w.dir, folder)
+	result, err := gen.Generate(w.t.Context(), cfg, gen.Options{})
+	w.must(err)
+	return result
+}
+
+func (w *workspace) write(name, text string) {
+	w.t.Helper()
+	w.must(os.WriteFile(filepath.Join(w.dir, name), []byte(text), 0o666))
+}
+
+func (w *workspace) read(path string) string {
+	w.t.Helper()
+	data, err := os.ReadFile(path)
+	w.must(err)
+	return string(data)
+}
+
+func (w *workspace) command(verb string, args ...string) *exec.Cmd {
+	cmd := w.cluster.Command(w.t, "tofu", append([]string{verb, "-no-color"}, args...)...)
+	cmd.Dir = w.dir
+	cmd.Env = append(cmd.Env, "HOME="+w.home, "TF_CLI_CONFIG_FILE="+filepath.Join(w.home, "tofurc"), "TF_INPUT=0", "TF_IN_AUTOMATION=1",
+		"TF_VAR_kubeconfig="+w.cluster.Kubeconfig)
+	return cmd
+}
+
+// run checks the exit code, and returns the output.
+func (w *workspace) run(exitCode int, verb string, args ...string) string {
+	w.t.Helper()
+	cmd := w.command(verb, args...)
+	output, err := cmd.CombinedOutput()
+	if cmd.ProcessState.ExitCode() != exitCode {
+		w.t.Fatalf("tofu %s: %v, want exit status %d\n%s", verb, err, exitCode, output)
+	}
+	return string(output)
+}
+
+// The exit codes of plan.
+const (
+	noChanges = 0
+	invalid   = 1
+	changes   = 2
+)
+
+func (w *workspace) plan(exitCode int, args ...string) string {
+	w.t.Helper()
+	return w.run(exitCode, "plan", append([]string{"-detailed-exitcode"}, args...)...)
+}
+
+func (w *workspace) apply() string {
+	w.t.Helper()
+	return w.run(0, "apply", "-auto-approve")
+}
+
+func (w *workspace) destroy() string {
+	w.t.Helper()
+	return w.run(0, "destroy", "-auto-approve")
+}
+
+// expectText ignores where lines are wrapped.
+func expectText(t *testing.T, output string, texts ...string) {
+	t.Helper()
+	for _, text := range texts {
+		if !strings.Contains(strings.Join(strings.Fields(output), " "), text) {
+			t.Errorf("no %q in:\n%s", text, output)
+		}
+	}
+}
+
+func expectHidden(t *testing.T, output, secret string) {
+	t.Helper()
+	if strings.Contains(output, secret) {
+		t.Errorf("%q is shown:\n%s", secret, output)
+	}
+}

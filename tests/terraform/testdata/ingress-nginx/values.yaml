@@ -1,0 +1,4 @@
+controller:
+  replicaCount: 1
+  admissionWebhooks:
+    enabled: true
