@@ -19,7 +19,7 @@ import (
 
 // loadedChart is one use of a chart: a subchart with two aliases is loaded twice.
 type loadedChart struct {
-	// entries are the documents of values.yaml, the strongest first, then the values that Chart.yaml implies.
+	// entries hold values.yaml, and then the values that Chart.yaml implies.
 	entries   []*comments.Entry
 	schemas   []*model.Field
 	templates *usage.Chart
@@ -62,24 +62,23 @@ func files(from []*common.File) []yamldoc.File {
 }
 
 func (r *reader) loadDefaults(loaded *loadedChart, file string, data []byte) {
+	// Helm merges the documents, and the last one wins.
+	merged := &yaml.Node{Kind: yaml.MappingNode}
 	for _, root := range slices.Backward(yamldoc.Parse(file, data, r.diags)) {
-		if root.Kind != yaml.MappingNode {
+		if root.Kind == yaml.MappingNode {
+			merged.Content = append(merged.Content, root.Content...)
+		} else {
 			r.diags.Errorf(yamldoc.Pos(file, root), "values must be a mapping")
-			continue
 		}
-		loaded.entries = append(loaded.entries, comments.Read(data, root))
 	}
-	if len(loaded.entries) == 0 { // all of it may be commented out
-		loaded.entries = append(loaded.entries, comments.Read(data, &yaml.Node{Kind: yaml.MappingNode}))
-	}
-	for _, root := range loaded.entries {
-		walkEntries(root, func(e *comments.Entry) {
-			r.positions[e] = file
-			if !e.Example && strings.Contains(e.Node.Value, "{{") && strings.Contains(e.Node.Value, ".Values") {
-				loaded.templates.Snippets = append(loaded.templates.Snippets, e.Node.Value)
-			}
-		})
-	}
+	root := comments.Read(data, merged)
+	loaded.entries = append(loaded.entries, root)
+	walkEntries(root, func(e *comments.Entry) {
+		r.positions[e] = file
+		if !e.Example && strings.Contains(e.Node.Value, "{{") && strings.Contains(e.Node.Value, ".Values") {
+			loaded.templates.Snippets = append(loaded.templates.Snippets, e.Node.Value)
+		}
+	})
 }
 
 func walkEntries(e *comments.Entry, visit func(*comments.Entry)) {

@@ -40,7 +40,9 @@ type Note struct {
 
 // Read returns the entries of root, which is a document that was parsed from data.
 func Read(data []byte, root *yaml.Node) *Entry {
-	return read(strings.TrimPrefix(string(data), "\ufeff"), root, 0)
+	// Lines must be counted as the YAML parser counts them.
+	breaks := strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u0085", "\n", "\u2028", "\n", "\u2029", "\n")
+	return read(breaks.Replace(strings.TrimPrefix(string(data), "\ufeff")), root, 0)
 }
 
 // maxNesting bounds how often comments are looked for inside YAML that is itself commented out.

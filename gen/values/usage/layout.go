@@ -42,6 +42,7 @@ func (l *layout) write(x *text, indent int) {
 	if x == nil || l.tracer.exhausted() {
 		return
 	}
+	l.tracer.steps += len(x.literal) / stepBytes
 	l.tracer.depth++
 	defer func() { l.tracer.depth-- }()
 	for rest, more := x.literal, true; more; {

@@ -107,14 +107,20 @@ func (s symbol) mark(facts Facts) {
 	}
 }
 
-func (t *tracer) newValue() *Value { return &Value{source: t.source, offset: t.offset} }
+// maxValueDepth bounds the paths that templates can make up.
+const maxValueDepth = 64
+
+func (t *tracer) newValue(parent *Value) *Value {
+	t.steps += valueSteps
+	return &Value{source: t.source, offset: t.offset, depth: parent.depth + 1}
+}
 
 func (t *tracer) child(parent *Value, name string) *Value {
 	if parent.Fields[name] == nil {
 		if parent.Fields == nil {
 			parent.Fields = map[string]*Value{}
 		}
-		parent.Fields[name] = t.newValue()
+		parent.Fields[name] = t.newValue(parent)
 	}
 	return parent.Fields[name]
 }
@@ -125,7 +131,7 @@ func (t *tracer) field(s symbol, name string) symbol {
 		switch {
 		case term.value != nil && name == "AsMap": // a method of Helm's Values type
 			found = union(found, symbol{term})
-		case term.value != nil && name != "":
+		case term.value != nil && name != "" && term.value.depth < maxValueDepth:
 			found = union(found, symbol{{value: t.child(term.value, name)}})
 		case term.dict != nil:
 			found = union(found, term.dict.entries[name])
@@ -143,10 +149,10 @@ func (t *tracer) turns(s symbol) []turn {
 	var general turn
 	for _, term := range s.flat() {
 		switch {
-		case term.value != nil:
+		case term.value != nil && term.value.depth < maxValueDepth:
 			term.value.Facts |= Ranged
 			if term.value.Each == nil {
-				term.value.Each = t.newValue()
+				term.value.Each = t.newValue(term.value)
 			}
 			general = turn{union(general.key, symbol{{keyOf: term.value}}), union(general.item, symbol{{value: term.value.Each}})}
 		case term.list != nil:

@@ -27,6 +27,9 @@ type Chart struct {
 const (
 	maxSteps = 3_000_000
 	maxDepth = 400
+	// A new value counts as this many steps, and this much text as one.
+	valueSteps = 16
+	stepBytes  = 256
 )
 
 // Trace returns what the templates of a chart and its subcharts do with its values. A subchart's "global" is the

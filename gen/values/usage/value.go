@@ -46,8 +46,8 @@ type Value struct {
 	Peers []*Value
 	Sites []Site
 
-	source *source
-	offset int
+	source        *source
+	offset, depth int
 }
 
 // Steps of a [Site]'s path that are not field names.

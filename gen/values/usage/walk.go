@@ -43,6 +43,7 @@ func (t *tracer) block(list *parse.ListNode, s scope) *text {
 	for _, node := range list.Nodes {
 		switch node := node.(type) {
 		case *parse.TextNode:
+			t.steps += len(node.Text) / stepBytes
 			parts = append(parts, &text{literal: string(node.Text)})
 		case *parse.ActionNode:
 			if isFailure(node) {
@@ -175,7 +176,7 @@ func (t *tracer) chain(s symbol, names []string, args []symbol) symbol {
 	for _, name := range names[:min(len(names), maxDepth)] {
 		if len(s) == 1 && s[0].files != nil && name == "Get" && len(args) == 1 {
 			args[0].mark(Text)
-			return s[0].files.get(args[0].strings())
+			return t.files(s[0].files, args[0].strings())
 		}
 		s = t.field(s, name)
 	}
@@ -185,10 +186,11 @@ func (t *tracer) chain(s symbol, names []string, args []symbol) symbol {
 	return s
 }
 
-func (c *Chart) get(names []string) symbol {
+func (t *tracer) files(c *Chart, names []string) symbol {
 	var found symbol
 	for _, file := range c.Files {
 		if slices.Contains(names, file.Name) {
+			t.steps += len(file.Data) / stepBytes
 			found = append(found, term{file: &source{c.Dir + "/" + file.Name, string(file.Data)}})
 		}
 	}
