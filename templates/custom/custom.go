@@ -20,6 +20,7 @@ func Register(ctx *pulumi.Context, apiVersion, kind, name string, args any, res 
 	if err := wire.Check(args); err != nil {
 		return fmt.Errorf("%s %q: %w", kind, name, err)
 	}
+	opts = utilities.PkgResourceDefaultOpts(opts)
 	guard, err := gate.Attach(ctx, token(apiVersion, kind), name, res, opts)
 	if err != nil {
 		return fmt.Errorf("%s %q: %w", kind, name, err)
@@ -40,7 +41,7 @@ func Register(ctx *pulumi.Context, apiVersion, kind, name string, args any, res 
 			return guard.InstallChanges()
 		})
 	}
-	opts = append(utilities.PkgResourceDefaultOpts(opts), guard.Option(props))
+	opts = append(opts, guard.Option(props))
 	if err := ctx.RegisterResource(token(apiVersion, kind), name, props, res, opts...); err != nil {
 		return err
 	}

@@ -117,7 +117,10 @@ func (g *Guard) awaitTurn(props pulumi.Input, foreign bool) error {
 	if err != nil {
 		return err
 	}
-	t := g.run.queue.enter(laneKey{provider: provider, token: g.token, deadline: g.Deadline, unordered: foreign || awaits})
+	t := g.run.queue.issue(laneKey{provider: provider, token: g.token, deadline: g.Deadline, unordered: foreign || awaits})
+	t.probe = g.probe()
+	t.lane.kindAwaited.Do(func() { g.awaitKind(t) })
+	g.run.queue.enter(t)
 	g.run.track(urn, t)
 	go func() {
 		_, _, err := wire.Resolve(g.run.ctx.Context(), g.res.URN())

@@ -15,8 +15,6 @@ import (
 const (
 	deadlineHint = "To wait longer, use readiness.Deadline or the stack configuration " + deadlineKey + "."
 	previewHint  = "A preview waits only briefly. `pulumi up --skip-preview` waits for the whole deadline."
-	serialHint   = "With --parallel 1 nothing else runs meanwhile. If this program installs the operator, " +
-		"name the install with readiness.InstalledBy, or raise --parallel."
 )
 
 // registerHook names the hook after this SDK's import path. The state keeps the name, which is how the hook
@@ -65,47 +63,91 @@ func (r *run) hookOption() pulumi.ResourceOption {
 // onError returns true, after a pause, to have the engine repeat the request. It never returns an error, because
 // the engine would show that in place of the server's.
 func (r *run) onError(args *pulumi.ErrorHookArgs) (bool, error) {
-	t, last := r.ticketOf(args), args.Errors[0]
+	t := r.ticketOf(args)
+	retry := r.awaitRetry(t, args)
+	if t.attempted = time.Now(); !retry {
+		r.queue.fail(t)
+	}
+	return retry, nil
+}
+
+func (r *run) awaitRetry(t *ticket, args *pulumi.ErrorHookArgs) bool {
+	last, who := args.Errors[0], subject(string(args.Type), args.Name)
 	cause, late := notready.Classify(last)
 	if !late || cause.ID == notready.CRD && args.FailedOperation == "delete" {
-		r.queue.fail(t)
-		return false, nil
+		return false
 	}
-
-	pace, waited, deadline, hint := notready.Pace(), time.Since(t.since), t.lane.deadline, deadlineHint
+	pace, deadline, hint := notready.Pace(), t.lane.deadline, deadlineHint
 	if r.ctx.DryRun() && deadline > pace.PreviewDeadline {
 		deadline, hint = pace.PreviewDeadline, previewHint
 	}
-	if r.ctx.Parallel() == 1 {
-		hint += "\n" + serialHint
-	}
-	// Messages name their resource in words: to attach one to it would wait for its URN.
-	subject := fmt.Sprintf("%s %q", args.Type.Name(), args.Name)
-	interval, retry := pace.Next(len(args.Errors), waited, deadline)
-	if !retry {
-		_ = r.ctx.Log.Error(cause.GaveUp(subject, waited, last)+"\n"+hint, nil)
-		r.queue.fail(t)
-		return false, nil
-	}
-	if r.queue.shouldTell(t, cause.ID, pace.RemindEvery) {
-		message := cause.Waiting(subject, waited, deadline, last)
-		if r.ctx.Parallel() == 1 {
-			message += "\n" + serialHint
+	for {
+		waited := time.Since(t.since)
+		interval, retry := pace.Next(len(args.Errors), waited, deadline)
+		if !retry {
+			_ = r.ctx.Log.Error(cause.GaveUp(who, waited, last)+"\n"+hint+r.serialHint(), nil)
+			return false
 		}
-		_ = r.ctx.Log.Warn(message, nil)
-	}
+		r.tell(t, cause, who, deadline, last)
 
-	pause := interval - time.Since(t.attempted)
-	scoutDone := r.queue.follow(t)
-	if scoutDone != nil {
-		pause = max(pause, min(pace.RemindEvery, deadline-waited))
+		pause, scoutDone := interval-time.Since(t.attempted), r.queue.follow(t)
+		if scoutDone != nil {
+			pause = max(pause, min(pace.RemindEvery, deadline-waited))
+		} else if cause.ID == notready.CRD {
+			pause = min(pace.Interval, deadline-waited)
+		}
+		if !t.rest(pause, scoutDone) {
+			return false
+		}
+		// Asking costs none of the engine's retries. A request for a missing kind would be gone for a minute.
+		if cause.ID != notready.CRD || !t.probe.kindMissing() {
+			return true
+		}
+		if t.probe.interrupted() {
+			return false
+		}
 	}
-	select {
-	case <-time.After(pause):
-	case <-scoutDone:
+}
+
+// rest sleeps until the pause is over or wake closes. It returns false on Ctrl-C.
+func (t *ticket) rest(pause time.Duration, wake <-chan struct{}) bool {
+	over := time.After(pause)
+	// A follower needs no watch of its own: its scout wakes it.
+	var watch <-chan time.Time
+	if wake == nil {
+		watch = time.Tick(notready.Pace().Interval + time.Second/2)
 	}
-	t.attempted = time.Now()
-	return true, nil
+	for {
+		select {
+		case <-over:
+			return true
+		case <-wake:
+			return true
+		case <-watch:
+			if t.probe.interrupted() {
+				return false
+			}
+		}
+	}
+}
+
+// subject names a resource in words: to attach a message to it would wait for its URN.
+func subject(token, name string) string {
+	return fmt.Sprintf("%s %q", token[strings.LastIndex(token, ":")+1:], name)
+}
+
+func (r *run) tell(t *ticket, cause notready.Cause, who string, deadline time.Duration, last string) {
+	if r.queue.shouldTell(t, cause.ID, notready.Pace().RemindEvery) {
+		_ = r.ctx.Log.Warn(cause.Waiting(who, time.Since(t.since), deadline, last)+r.serialHint(), nil)
+	}
+}
+
+func (r *run) serialHint() string {
+	if r.ctx.Parallel() != 1 {
+		return ""
+	}
+	return "\nWith --parallel 1 a waiting resource can keep all others out. If this program installs the operator, " +
+		"name the install with readiness.InstalledBy, or raise --parallel."
 }
 
 // ticketOf makes up a ticket for an operation that did not pass through the queue, such as a delete.
@@ -113,7 +155,7 @@ func (r *run) ticketOf(args *pulumi.ErrorHookArgs) *ticket {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.tickets[args.URN] == nil {
-		r.tickets[args.URN] = r.queue.walkIn(laneKey{token: string(args.Type), deadline: r.deadline, unordered: true})
+		r.tickets[args.URN] = r.queue.issue(laneKey{token: string(args.Type), deadline: r.deadline, unordered: true})
 	}
 	return r.tickets[args.URN]
 }

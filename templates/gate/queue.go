@@ -36,8 +36,9 @@ type laneKey struct {
 
 type lane struct {
 	laneKey
-	inside int
-	proven bool
+	kindAwaited sync.Once
+	inside      int
+	proven      bool
 	// scout repeats its request for all of the lane. The others rest until scoutDone closes.
 	scout     *ticket
 	scoutDone chan struct{}
@@ -50,6 +51,7 @@ func (l *lane) open() bool { return l.unordered || l.proven && l.scout == nil }
 // ticket is one resource's passage.
 type ticket struct {
 	lane     *lane
+	probe    *probe
 	admitted chan struct{}
 	// since starts the deadline, and attempted the latest request.
 	since, attempted time.Time
@@ -65,8 +67,8 @@ func newQueue(workers int, admitEvery time.Duration) *queue {
 	return q
 }
 
-// walkIn returns a ticket that takes no place.
-func (q *queue) walkIn(key laneKey) *ticket {
+// issue returns a ticket, which takes no place until it enters.
+func (q *queue) issue(key laneKey) *ticket {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	key.unordered = key.unordered || q.unbounded
@@ -77,14 +79,12 @@ func (q *queue) walkIn(key laneKey) *ticket {
 }
 
 // enter blocks until the resource may go to the engine.
-func (q *queue) enter(key laneKey) *ticket {
-	t := q.walkIn(key)
+func (q *queue) enter(t *ticket) {
 	q.mu.Lock()
 	q.waiting = append(q.waiting, t)
 	q.advance()
 	q.mu.Unlock()
 	<-t.admitted
-	return t
 }
 
 // leave gives up the place of a resource that the engine has finished with.

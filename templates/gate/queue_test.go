@@ -15,7 +15,11 @@ func crowd(q *queue, n int, kinds ...string) chan *ticket {
 	admitted := make(chan *ticket, n*len(kinds))
 	for _, kind := range kinds {
 		for range n {
-			go func() { admitted <- q.enter(laneKey{token: kind}) }()
+			go func() {
+				t := q.issue(laneKey{token: kind})
+				q.enter(t)
+				admitted <- t
+			}()
 		}
 		synctest.Wait()
 	}

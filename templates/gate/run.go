@@ -32,6 +32,8 @@ type run struct {
 	queue *queue
 	// declared returns once the program has declared what it can without waiting for a resource.
 	declared func()
+	// firstMissingKind returns the time of its first call.
+	firstMissingKind func() time.Time
 
 	mu       sync.Mutex
 	deadline time.Duration
@@ -55,11 +57,12 @@ func newRun(ctx *pulumi.Context) (*run, error) {
 		return nil, fmt.Errorf("this SDK waits for its operator through error hooks, which need Pulumi CLI %s or later: %w", minimumCLI, err)
 	}
 	r := &run{
-		ctx:      ctx,
-		queue:    newQueue(int(ctx.Parallel()), notready.Pace().AdmitEvery),
-		declared: sync.OnceFunc(awaitDeclarations),
-		deadline: notready.Pace().Deadline,
-		tickets:  map[pulumi.URN]*ticket{},
+		ctx:              ctx,
+		queue:            newQueue(int(ctx.Parallel()), notready.Pace().AdmitEvery),
+		declared:         sync.OnceFunc(awaitDeclarations),
+		firstMissingKind: sync.OnceValue(time.Now),
+		deadline:         notready.Pace().Deadline,
+		tickets:          map[pulumi.URN]*ticket{},
 	}
 	var err error
 	if text, set := ctx.GetConfig(deadlineKey); set {

@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -73,6 +74,11 @@ func Classify(message string) (cause Cause, late bool) {
 		}
 	}
 	return Cause{}, false
+}
+
+// ByID returns the cause with one of the IDs above.
+func ByID(id string) Cause {
+	return rules().Causes[slices.IndexFunc(rules().Causes, func(c Cause) bool { return c.ID == id })]
 }
 
 // Waiting is the progress message for a subject, such as `Certificate "web"`.

@@ -94,7 +94,8 @@ func (s *Stack) Deploy(program pulumi.RunFunc) Result {
 func (s *Stack) Preview(program pulumi.RunFunc) Result {
 	s.Auto.Workspace().SetProgram(program)
 	start := len(s.Output())
-	preview, err := s.Auto.Preview(s.Context, optpreview.Parallel(s.Parallel), optpreview.Diff(), optpreview.ProgressStreams(&s.log))
+	preview, err := s.Auto.Preview(s.Context, optpreview.Parallel(s.Parallel), optpreview.Diff(),
+		optpreview.ProgressStreams(&s.log), optpreview.ErrorProgressStreams(&s.log))
 	result := s.result(start, err)
 	result.Changes = map[string]int{}
 	for op, count := range preview.ChangeSummary {
