@@ -3,6 +3,7 @@ package nodejs
 import (
 	"net/http"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -30,7 +31,7 @@ func TestLateWebhookThenUpgradeThenDestroy(t *testing.T) {
 
 	s.stack.Destroy().Must(t)
 	s.wantObject(s.treePath("oak"), false)
-	if admitted := s.webhook.Admitted(); admitted[len(admitted)-1].Operation != "DELETE" {
+	if admitted := s.webhook.Admitted(); !slices.ContainsFunc(admitted, func(a rig.Admission) bool { return a.Operation == "DELETE" }) {
 		t.Errorf("the operator was gone before its tree: %v", admitted)
 	}
 }

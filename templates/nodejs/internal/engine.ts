@@ -19,6 +19,7 @@ interface ResourceInternals {
 interface OutputInternals<T> {
     promise(withUnknowns?: boolean): Promise<T>;
     isKnown: Promise<boolean>;
+    isSecret: Promise<boolean>;
 }
 
 interface HookInternals {
@@ -54,6 +55,17 @@ export function valueOf<T>(output: pulumi.OutputInstance<T>): Promise<T | undefi
 
 export function isKnown(output: pulumi.OutputInstance<unknown>): Promise<boolean> {
     return (output as unknown as OutputInternals<unknown>).isKnown;
+}
+
+/** Waits for an output that may fail. Its error is the result, and does not end the program as an unhandled one. */
+export async function outcomeOf<T>(output: pulumi.OutputInstance<T>): Promise<T | undefined | Error> {
+    const { isKnown, isSecret } = output as unknown as OutputInternals<T>;
+    try {
+        const [value, known] = await Promise.all([valueOf(output), isKnown, isSecret]);
+        return known ? value : undefined;
+    } catch (error) {
+        return error as Error;
+    }
 }
 
 /** Waits for an output, which gives pulumi.unknown for each part that is unknown. */

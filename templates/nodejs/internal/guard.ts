@@ -4,6 +4,8 @@ import * as pulumi from "@pulumi/pulumi";
 import { parseDuration } from "./duration";
 import { findInstalls, Install, providerOf } from "./edge";
 import * as engine from "./engine";
+import { awaitKind } from "./hook";
+import { Probe } from "./probe";
 import { currentRun, Run } from "./run";
 import { lookUp, resolve } from "./values";
 
@@ -51,13 +53,13 @@ export class Guard {
         // Pulumi takes lists and promises at any depth here.
         const guarded = { ...opts, dependsOn: [opts.dependsOn ?? [], edge], guardedBy: [...(opts.guardedBy ?? []), this.run] };
         if (this.run.hook) {
-            const hook = engine.withTurn(this.run.hook, () => this.awaitTurn(props, opts.parent, foreign));
+            const hook = engine.withTurn(this.run.hook, () => this.awaitTurn(props, opts, foreign));
             guarded.hooks = { ...opts.hooks, onError: [...(opts.hooks?.onError ?? []), hook] };
         }
         return guarded;
     }
 
-    private async awaitTurn(props: pulumi.Inputs, parent: pulumi.Resource | undefined, foreign: boolean): Promise<void> {
+    private async awaitTurn(props: pulumi.Inputs, { parent, version, pluginDownloadURL }: pulumi.ResourceOptions, foreign: boolean): Promise<void> {
         const { run, token, deadlineMs } = this;
         const resource = await this.resource;
         if (!pulumi.CustomResource.isInstance(resource)) {
@@ -66,7 +68,10 @@ export class Guard {
         const unordered = foreign || typeof lookUp(await resolve(props.metadata), "annotations", waitForAnnotation) === "string";
         // The hook hears of the resource by its URN, which the engine tells only afterwards.
         const urn = (await engine.valueOf(pulumi.createUrn(this.name, token, parent))) ?? "";
-        const ticket = await run.queue.enter({ provider: providerOf(resource), token, deadlineMs, unordered });
+        const provider = providerOf(resource);
+        const ticket = run.queue.issue({ provider, token, deadlineMs, unordered }, new Probe(token, { provider, version, pluginDownloadURL }));
+        await (ticket.lane.kindAwaited ??= awaitKind(ticket, this.name, () => (run.firstMissedKind ??= performance.now())));
+        await run.queue.enter(ticket);
         run.tickets.set(urn, ticket);
         const leave = (registered: boolean) => () => {
             run.tickets.delete(urn);

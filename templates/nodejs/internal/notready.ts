@@ -30,6 +30,8 @@ export interface Cause {
 
 export const pace = rules.pace;
 
+export const missingCRD = rules.causes.filter((cause) => cause.id === "crd")[0];
+
 const matcher = new RegExp(
     [...rules.causes.map((cause) => `(?<${cause.id}>${cause.patterns.join("|")})`), ...rules.verdicts].join("|"),
 );

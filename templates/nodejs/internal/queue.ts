@@ -1,5 +1,7 @@
 // Decides when resources go to the engine, because each waiting hook holds one of its few workers.
 
+import type { Probe } from "./probe";
+
 /** Groups the resources that become possible together. Kinds differ: one's CRD may come from another. */
 export interface LaneKey {
     provider?: object;
@@ -12,6 +14,8 @@ export interface LaneKey {
 class Lane {
     inside = 0;
     proven = false;
+    /** One resource watches for the kind, for all of the lane. */
+    kindAwaited?: Promise<void>;
     /** Repeats its request for all of the lane. The others rest until it is done. */
     scout?: { ticket: Ticket; done: Promise<void>; resign(): void };
     told?: { cause: string; at: number };
@@ -33,7 +37,10 @@ export class Ticket {
     failed = false;
     admit = () => {};
 
-    constructor(readonly lane: Lane) {}
+    constructor(
+        readonly lane: Lane,
+        readonly probe?: Probe,
+    ) {}
 
     /**
      * Notes that the resource met an operator that is not ready. Returns undefined if it is to try again itself, and
@@ -98,21 +105,20 @@ export class Queue {
         this.probes = Math.max(1, Math.floor(workers / 3));
     }
 
-    /** Returns a ticket that takes no place. */
-    walkIn(key: LaneKey): Ticket {
+    /** Returns a ticket, which takes no place until it enters. */
+    issue(key: LaneKey, probe?: Probe): Ticket {
         const fields = ["provider", "token", "deadlineMs", "unordered"] as const;
         let lane = this.lanes.find((lane) => fields.every((field) => lane.key[field] === key[field]));
         if (!lane) {
             this.lanes.push((lane = new Lane(key)));
         }
-        return new Ticket(lane);
+        return new Ticket(lane, probe);
     }
 
     /** Resolves when the resource may go to the engine. */
-    enter(key: LaneKey): Promise<Ticket> {
-        const ticket = this.walkIn(key);
+    enter(ticket: Ticket): Promise<void> {
         return new Promise((resolve) => {
-            ticket.admit = () => resolve(ticket);
+            ticket.admit = resolve;
             this.waiting.add(ticket);
             this.advance();
         });

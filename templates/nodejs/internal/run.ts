@@ -19,6 +19,8 @@ export class Run {
     readonly queue = new Queue(engine.workers(), pace.admitEveryMs, engine.isOver);
     /** By URN. */
     readonly tickets = new Map<string, Ticket>();
+    /** When the cluster first lacked a kind. */
+    firstMissedKind?: number;
     /** Undefined under mocks. */
     readonly hook?: pulumi.ErrorHook;
 
@@ -37,7 +39,7 @@ export class Run {
 
     /** Makes up a ticket for an operation that did not pass through the queue, such as a delete. */
     private ticketOf({ urn, type }: pulumi.ErrorHookArgs): Ticket {
-        const ticket = this.tickets.get(urn) ?? this.queue.walkIn({ token: type, deadlineMs: this.deadlineMs, unordered: true });
+        const ticket = this.tickets.get(urn) ?? this.queue.issue({ token: type, deadlineMs: this.deadlineMs, unordered: true });
         this.tickets.set(urn, ticket);
         return ticket;
     }

@@ -1,6 +1,7 @@
 // Applies CRDs so that no destroy deletes them, unless it is told to.
 
 import * as pulumi from "@pulumi/pulumi";
+import { plan } from "../data";
 import { Fields, layered, lookUp, mapFields, text, toInput, Value } from "../values";
 import { crdType, History, patchType } from "./history";
 import { Child, Installation, read } from "./installation";
@@ -29,9 +30,10 @@ export function patch(installation: Installation, role: string, fields: Value): 
     return installation.register(`kubernetes:${text(fields, "apiVersion")}:${crdKind}Patch`, role, inputs, { retainOnDelete: true });
 }
 
-/** Identifies a CRD and sets nothing on it. */
+/** Returns the least that the provider takes as a patch of a rendered CRD. It changes nothing. */
 export function stub(name: string): Fields {
-    return { apiVersion: crdVersion, kind: crdKind, metadata: { name } };
+    const { kind, scope } = plan.kinds?.[name] ?? {};
+    return { apiVersion: crdVersion, kind: crdKind, metadata: { name }, spec: { group: name.slice(name.indexOf(".") + 1), scope, names: { kind } } };
 }
 
 /** Points out, when a CRD is first taken over, that another resource of the stack can delete it. */
@@ -57,16 +59,16 @@ export async function arrangeDeletion(installation: Installation, doomed: string
     }
     const all = [...children];
     for (const name of names) {
+        // The inputs stay those that the import read, so this resource never writes.
         const opts: pulumi.CustomResourceOptions = { dependsOn: children, ignoreChanges: ["metadata", "spec"] };
         if (!doomed.includes(name)) {
             opts.retainOnDelete = true;
-        } else if (!held(name)) {
-            if (!(await installation.exists(crdType, name))) {
-                continue;
-            }
+        } else if (await installation.exists(crdType, name)) {
             opts.import = name;
+        } else if (!held(name)) {
+            continue;
         }
-        all.push(installation.register(crdType, deleteRole + name, stub(name), opts));
+        all.push(installation.register(crdType, deleteRole + name, { apiVersion: crdVersion, kind: crdKind }, opts));
     }
     return all;
 }

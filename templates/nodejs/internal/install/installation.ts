@@ -4,6 +4,7 @@ import { getVersion } from "@pulumi/kubernetes/utilities";
 import * as pulumi from "@pulumi/pulumi";
 import { Install, providerOf } from "../edge";
 import * as engine from "../engine";
+import { exists } from "../probe";
 import { currentRun } from "../run";
 import { resolve, reveal, Value } from "../values";
 import { History } from "./history";
@@ -50,7 +51,7 @@ export class Installation {
             return false;
         }
         const opts = { parent: this.component, provider: providerOf(this.component), version: getVersion() };
-        return (await read(pulumi.runtime.existsResource(token, id, {}, opts))) === true;
+        return (await exists(token, id, opts)) === true;
     }
 
     warn(message: string): void {

@@ -22,6 +22,8 @@ export interface Plan {
     rendered?: CRDSet[];
     /** The CRDs that the chart lacks. */
     extra?: string[];
+    /** Identifies the CRDs of rendered, by name. */
+    kinds?: Record<string, { kind: string; scope: string }>;
 }
 
 /** CRDs that are on when each list of when has a value that is on. */
