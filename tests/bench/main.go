@@ -1,0 +1,123 @@
+//go:build unix
+
+// Command bench measures crd2sdk beside a baseline, in one run, and prints Markdown tables. Run it as
+// `make bench CORPUS=DIR`. It imports nothing large, because a child's peak memory starts from its parent's.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"path"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+var (
+	crd2sdk   = flag.String("crd2sdk", "crd2sdk", "the `binary` to measure")
+	parts     = flag.String("parts", "generate,compile,scale,commands", "what to measure")
+	runs      = flag.Int("runs", 5, "how often to run each command but the compiler")
+	memoryCap = flag.Int("memory-cap", 8192, "the `megabytes` that one compiler process may take")
+	chartFile = flag.String("chart", "", "draw the ratios into this SVG `file`")
+)
+
+// comparison is one project's CRDs through both generators.
+type comparison struct {
+	name           string
+	ours, baseline side
+}
+
+type side struct {
+	generate, compile cost
+	size              size
+}
+
+func main() {
+	log.SetFlags(0)
+	if flag.Parse(); flag.NArg() == 0 {
+		log.Fatal("usage: make bench CORPUS=DIR [PROJECTS='a b'] [BENCHFLAGS=...]")
+	}
+	// It is in the tests module, which has the SDKs' dependencies. A new name keeps them out of the build cache.
+	must(os.MkdirAll("_work", 0o777))
+	work, err := os.MkdirTemp("_work", "bench")
+	must(err)
+	defer func() { must(os.RemoveAll(work)) }()
+
+	corpus := flag.Arg(0)
+	projects := func(folder string) []string {
+		found, _ := filepath.Glob(filepath.Join(corpus, "*", folder))
+		return slices.DeleteFunc(found, func(dir string) bool { return flag.NArg() > 1 && !slices.Contains(flag.Args()[1:], projectOf(dir)) })
+	}
+	fmt.Printf("%s, %s/%s, %d cores\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
+	if wanted("generate") || wanted("compile") {
+		baseline := newBaseline(work)
+		var comparisons []comparison
+		for _, crds := range projects("crds") {
+			comparisons = append(comparisons, compare(work, crds, baseline))
+		}
+		report(comparisons)
+	}
+	if wanted("scale") {
+		scale(work, projects("crds"))
+	}
+	if wanted("commands") {
+		commands(work, projects("chart"))
+	}
+}
+
+func wanted(part string) bool { return slices.Contains(strings.Split(*parts, ","), part) }
+
+func projectOf(dir string) string { return filepath.Base(filepath.Dir(dir)) }
+
+func importPath(dir string) string {
+	return path.Join("github.com/crd2sdk/crd2sdk/tests", filepath.ToSlash(dir))
+}
+
+func must(err error) {
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+// newBaseline returns a function that gives the baseline's command line.
+func newBaseline(work string) func(out, crds string) []string {
+	if peer := os.Getenv("CRD2PULUMI"); peer != "" {
+		fmt.Println("Baseline: crd2pulumi")
+		return func(out, crds string) []string {
+			files, _ := filepath.Glob(filepath.Join(crds, "*.y*ml"))
+			return append([]string{peer, "--goPath", out}, files...)
+		}
+	}
+	fmt.Println("Baseline: Pulumi's Go generator, with one type for each path")
+	stock := filepath.Join(work, "stock")
+	must(measure(".", "go", "build", "-o", stock, "./bench/stock").err)
+	return func(out, crds string) []string { return []string{stock, out, importPath(out), crds} }
+}
+
+func ours(out, crds string) []string {
+	return []string{*crd2sdk, "generate", "--name", "bench", "--crds", crds, "--go-out", out}
+}
+
+func compare(work, crds string, baseline func(out, crds string) []string) comparison {
+	c := comparison{name: projectOf(crds)}
+	run := func(label string, command func(out, crds string) []string) (s side) {
+		out := filepath.Join(work, c.name+"-"+label)
+		if s.generate = generate(out, command(out, crds)...); s.generate.err != nil {
+			log.Printf("%s, %s: %.200v", c.name, label, s.generate.err)
+			return s
+		}
+		if s.size = sizeOf(out); wanted("compile") {
+			s.compile = compile(out)
+		}
+		log.Printf("%s, %s: generate %.2f s, compile %.0f s %v", c.name, label, s.generate.wall.Seconds(), s.compile.cpu.Seconds(), s.compile.err)
+		must(os.RemoveAll(out))
+		return s
+	}
+	c.ours, c.baseline = run("ours", ours), run("baseline", baseline)
+	must(c.ours.generate.err)
+	must(c.ours.compile.err)
+	return c
+}

@@ -1,0 +1,4 @@
+apiVersion: k8s.b.com/v1
+kind: ThingState
+metadata: {name: a, namespace: team}
+spec: {size: 1}

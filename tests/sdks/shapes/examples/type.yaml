@@ -1,0 +1,4 @@
+apiVersion: type.example.com/v1
+kind: Thing
+metadata: {name: a}
+spec: {size: 1}

@@ -1,0 +1,4 @@
+apiVersion: vendor.example.com/v1
+kind: Thing
+metadata: {name: a}
+spec: {size: 1}
