@@ -7,7 +7,7 @@ import (
 // Example returns a first program for an SDK's README: it installs the operator, and creates the resource that
 // needs the fewest fields, with placeholders in them.
 func Example(pkg *model.Package) *Program {
-	p := &Program{Package: pkg, InstallsCRDs: pkg.Chart == nil}
+	p := &Program{Package: pkg, InstallsCRDs: pkg.Install != nil && len(pkg.Install.Extra) > 0}
 	if pkg.Chart != nil {
 		p.Values = &Value{Type: pkg.Chart.Values}
 	}

@@ -45,7 +45,7 @@ func (g *goPrinter) resources(body *jen.Group, p *Program) {
 	pkg := p.Package
 	g.module = pkg.Root
 	if p.InstallsCRDs {
-		g.create(body, "_", g.name(pkg.Root, "NewCRDs"), pkg.Name+"-crds")
+		g.create(body, "_", g.name(pkg.Root, "NewCRDs"), pkg.Name+"-crds", jen.Nil())
 	}
 	if p.Values != nil {
 		g.create(body, "_", g.name(pkg.Root, "New"+pkg.Chart.Component), pkg.Name, g.arguments(pkg.Root, pkg.Chart.Component, p.Values))

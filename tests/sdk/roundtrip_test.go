@@ -1,0 +1,105 @@
+package sdk_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/crd2sdk/crd2sdk/gen"
+	"github.com/crd2sdk/crd2sdk/gen/config"
+	"github.com/crd2sdk/crd2sdk/gen/fileset"
+	"github.com/crd2sdk/crd2sdk/gen/yamldoc"
+	"github.com/crd2sdk/crd2sdk/tests/corpus"
+	"github.com/crd2sdk/crd2sdk/tests/roundtrip"
+)
+
+// TestRoundTrips covers the hard shapes, seeded random schemas, and the first program of each README.
+func TestRoundTrips(t *testing.T) {
+	hard, err := corpus.Projects("../sdks", "shapes")
+	check(t, err)
+	projects := append(hard, corpus.Project{Name: "orchard", Chart: "../../crds/orchard/chart"})
+	for seed := range uint64(3) {
+		projects = append(projects, randomProject(t, seed))
+	}
+
+	batch := roundtrip.NewBatch("roundtrip")
+	manifests, readmes := map[string]*roundtrip.Manifests{}, map[string]string{}
+	for _, p := range projects {
+		sdk, err := batch.Generate(t.Context(), p.Config())
+		check(t, err)
+		check(t, sdk.Vet(t.Context()))
+		if len(sdk.Warnings) > 0 {
+			t.Errorf("%s: %v", p.Name, sdk.Warnings)
+		}
+		if len(p.Examples) > 0 {
+			manifests[p.Name], err = sdk.AddManifests(t.Context(), p.Examples)
+			check(t, err)
+		}
+		readme, err := os.ReadFile(filepath.Join(sdk.Dir, "README.md"))
+		check(t, err)
+		_, program, _ := bytes.Cut(readme, []byte("```go\n"))
+		program, _, _ = bytes.Cut(program, []byte("\n```\n"))
+		readmes[p.Name], err = sdk.Add(t.Context(), "readme", program, nil)
+		check(t, err)
+	}
+	outcomes, err := batch.Run(t.Context())
+	check(t, err)
+	for name, m := range manifests {
+		if _, err := m.Check(outcomes); err != nil {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+	for name, key := range readmes {
+		if outcome := outcomes[key]; outcome.Error != "" || len(outcome.Resources) < 3 {
+			t.Errorf("the README of %s registers %d resources: %s", name, len(outcome.Resources), outcome.Error)
+		}
+	}
+}
+
+func randomProject(t *testing.T, seed uint64) corpus.Project {
+	p := corpus.Project{Name: fmt.Sprint("random", seed), CRDs: t.TempDir()}
+	g := newGenerator(seed)
+	for i, kind := range []string{"A", "AB", "ASpec", "AList", "AArgs", "AState"} {
+		group := []string{"a.example.com", "a.example.org"}[i%3/2]
+		spec := g.object(0)
+		check(t, os.WriteFile(filepath.Join(p.CRDs, kind+".json"), marshal(t, definition(group, kind, spec)), 0o666))
+		for n := range 6 {
+			name := fmt.Sprint(kind, n)
+			p.Examples = append(p.Examples, yamldoc.File{Name: name, Data: marshal(t, object{
+				"apiVersion": group + "/v1", "kind": kind, "metadata": object{"name": name}, "spec": g.value(spec),
+			})})
+		}
+	}
+	return p
+}
+
+func marshal(t *testing.T, value any) []byte {
+	data, err := json.Marshal(value)
+	check(t, err)
+	return data
+}
+
+func TestTheSameInputGivesTheSameBytes(t *testing.T) {
+	inputs, _ := filepath.Glob("../sdks/shapes/crds/*")
+	files := func() []fileset.Set {
+		sdk, err := gen.Load(t.Context(), &config.Config{
+			Name: "same", Chart: config.Chart{Ref: "../../crds/orchard/chart"}, CRDs: inputs,
+			Go: config.Go{Out: "go"}, NodeJS: config.NodeJS{Out: "nodejs"}, Terraform: config.Output{Out: "terraform"}, Schema: config.Output{Out: "schema.json"},
+		}, gen.Options{})
+		check(t, err)
+		sets, err := sdk.Files()
+		check(t, err)
+		return sets
+	}
+	first := files()
+	slices.Reverse(inputs)
+	if difference := cmp.Diff(first, files()); difference != "" {
+		t.Error(difference)
+	}
+}
