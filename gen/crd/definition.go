@@ -65,6 +65,11 @@ func readDefinition(file string, node *yaml.Node, diags *diag.List) *model.CRD {
 		schemaNode := yamldoc.Get(specNode, "validation", "openAPIV3Schema")
 		if i < len(versionNodes) {
 			schemaNode = cmp.Or(yamldoc.Get(versionNodes[i], "schema", "openAPIV3Schema"), schemaNode)
+			// In sorted YAML this flag follows the schema, so its absence is how a truncated file shows.
+			if yamldoc.Get(versionNodes[i], "served") == nil {
+				valid = false
+				diags.Errorf(yamldoc.Pos(file, versionNodes[i]), "version %s does not say whether it is served; is the file cut short?", version.Name)
+			}
 		}
 		if version.Served {
 			c.Versions = append(c.Versions, readVersion(c, version, schemaNode, diags))
@@ -109,17 +114,16 @@ func checkSpec(spec apiextensions.CustomResourceDefinitionSpec, errorf func(keys
 		check("spec.scope", string(spec.Scope), []string{"it must be Namespaced or Cluster"})
 	}
 	versions := []string{"spec", "versions"}
-	seen, stored := map[string]bool{}, false
+	if len(spec.Versions) == 0 {
+		errorf(versions, "spec.versions is missing; is the file cut short?")
+	}
+	seen := map[string]bool{}
 	for _, version := range spec.Versions {
 		check("spec.versions.name", version.Name, validation.IsDNS1035Label(version.Name))
 		if seen[version.Name] {
 			errorf(versions, "version %s is listed twice", version.Name)
 		}
-		seen[version.Name], stored = true, stored || version.Storage
-	}
-	// In sorted YAML these flags follow the schema, so their absence is how a truncated file shows.
-	if !stored {
-		errorf(versions, "no entry of spec.versions has storage: true; is the file cut short?")
+		seen[version.Name] = true
 	}
 }
 

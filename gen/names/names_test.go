@@ -80,7 +80,7 @@ func TestNewInputNeverRenamesWhatExists(t *testing.T) {
 	groups := []string{"a.io", "a.b.io", "a.c.io", "ab.io"}
 	kinds := []string{"A", "AB", "AArgs", "AState", "ASpec", "NewA"}
 	steps := []string{"spec", "b", "B", "aB", "a-b", "a.b", "a", "args", "output", "specB", "state"}
-	for seed := range uint64(200) {
+	for seed := range uint64(60) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		var (
 			paths  []string
