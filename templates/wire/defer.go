@@ -9,7 +9,7 @@ import (
 )
 
 // Defer runs compute in the background, and returns an input that sends exactly its value, nulls included.
-func Defer(ctx *pulumi.Context, compute func() (resource.PropertyValue, []pulumi.Resource, error)) pulumi.AnyOutput {
+func Defer(ctx *pulumi.Context, compute func() (resource.PropertyValue, []pulumi.Resource, error)) pulumi.Output {
 	output, resolve, reject := ctx.NewOutput()
 	go func() {
 		value, dependencies, err := compute()
@@ -19,7 +19,7 @@ func Defer(ctx *pulumi.Context, compute func() (resource.PropertyValue, []pulumi
 		}
 		resolve(pulumi.OutputWithDependencies(ctx.Context(), resolved(sendable(value)), dependencies...))
 	}()
-	return output.(pulumi.AnyOutput)
+	return output
 }
 
 // Props returns one deferred input for each top-level field that args, a struct or a pointer to one, sets.

@@ -10,6 +10,13 @@ import (
 // State converts to any Output type.
 type State = struct{ *pulumi.OutputState }
 
+// Untyped is an output of any value. The runtime uses it in place of Pulumi's AnyOutput, whose methods lead to every
+// built-in type: a package that so much as names that type takes seconds longer to compile.
+type Untyped State
+
+// ElementType implements pulumi.Output.
+func (Untyped) ElementType() reflect.Type { return reflect.TypeFor[any]() }
+
 var outputType = reflect.TypeFor[pulumi.Output]()
 
 // StateOf returns the state of an output.
