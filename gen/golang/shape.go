@@ -41,6 +41,9 @@ func (f *file) shape(shape *model.Shape) {
 		getters = append(getters, getter{field: &model.Field{GoName: "OtherFields", Type: model.FreeForm(shape.Type.Pos)}})
 	}
 
+	// A struct that could be compared would lose that with its first list or map, which would make an addition breaking.
+	plain = append(plain, row{"Not comparable.", []string{"_", "[0]func()"}})
+
 	f.structType(shapeDoc(shape), name, plain)
 	f.structType(name+"Args builds a ["+name+"] from inputs.", name+"Args", args)
 	f.stamp(objectStencil, name)
