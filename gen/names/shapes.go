@@ -28,6 +28,10 @@ func (n *namer) declareShapes(scopes []*scope, references []*reference) {
 				continue
 			}
 			key := groupSignature{s.module.Group, u.signature}
+			// A newer API version with the same structure must not take a declaration from an older one.
+			if shape := declared[key]; shape != nil && shape.Module != s.module && n.memory.knows(s.id, u.Text+" declares") {
+				delete(declared, key)
+			}
 			if t.Shape = declared[key]; s.module.Group != "" && everywhere[u.signature] != nil {
 				t.Shape = everywhere[u.signature]
 			}
