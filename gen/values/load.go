@@ -64,7 +64,7 @@ func files(from []*common.File) []yamldoc.File {
 func (r *reader) loadDefaults(loaded *loadedChart, file string, data []byte) {
 	// Helm merges the documents, and the last one wins.
 	merged := &yaml.Node{Kind: yaml.MappingNode}
-	for _, root := range slices.Backward(yamldoc.Parse(file, data, r.diags)) {
+	for _, root := range slices.Backward(yamldoc.ParseValues(file, data, r.diags)) {
 		if root.Kind == yaml.MappingNode {
 			merged.Content = append(merged.Content, root.Content...)
 		} else {

@@ -147,7 +147,7 @@ func FuzzRead(f *testing.F) {
 			return
 		}
 		checkFields(t, first, "values", map[*model.Type]bool{})
-		for _, root := range yamldoc.Parse("values.yaml", []byte(values), &diags) {
+		for _, root := range yamldoc.ParseValues("values.yaml", []byte(values), &diags) {
 			checkFit(t, root, first, "values")
 		}
 		if diff := cmp.Diff(outline(first), outline(Read(c, "chart", &diags))); diff != "" {

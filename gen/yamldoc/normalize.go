@@ -8,10 +8,11 @@ import (
 
 // normalizer rewrites one document in place, so that readers meet only mappings, sequences and scalars.
 type normalizer struct {
-	file       string
-	diags      *diag.List
-	aliasNodes int
-	failed     bool
+	file        string
+	diags       *diag.List
+	aliasNodes  int
+	failed      bool
+	lastKeyWins bool
 	// stopped ends the walk once a limit is passed.
 	stopped bool
 }
@@ -53,6 +54,7 @@ func (n *normalizer) node(node *yaml.Node, depth int, aliased bool) *yaml.Node {
 func (n *normalizer) mapping(node *yaml.Node) {
 	lines := make(map[string]int, len(node.Content)/2)
 	var merged []*yaml.Node
+	var places map[string]int // in kept, by key; filled only once a key repeats
 	kept := node.Content[:0]
 	for key, value := range Pairs(node) {
 		first, repeated := lines[key.Value]
@@ -66,6 +68,15 @@ func (n *normalizer) mapping(node *yaml.Node) {
 			merged = append(merged, value.Content...)
 		case key.Tag == "!!merge":
 			merged = append(merged, value)
+		case repeated && n.lastKeyWins:
+			n.diags.Warnf(Pos(n.file, key), "duplicate key %q, first at line %d; as in Helm, the last one counts", key.Value, first)
+			if places == nil {
+				places = map[string]int{}
+			}
+			for i := 2 * len(places); i < len(kept); i += 2 {
+				places[kept[i].Value] = i
+			}
+			kept[places[key.Value]], kept[places[key.Value]+1] = key, value
 		case repeated:
 			n.errorf(key, "duplicate key %q, first at line %d", key.Value, first)
 		default:

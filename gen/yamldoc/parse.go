@@ -33,6 +33,16 @@ type File struct {
 // Parse returns the root node of each document that is not empty. Aliases and merge keys are expanded, and no
 // mapping has a key twice. Problems go to diags, and a document that has one is left out.
 func Parse(file string, data []byte, diags *diag.List) []*yaml.Node {
+	return parse(file, data, diags, false)
+}
+
+// ParseValues is [Parse] for a chart's own values.yaml. Helm lets the last of two equal keys win, and published
+// charts rely on it, so that is only a warning.
+func ParseValues(file string, data []byte, diags *diag.List) []*yaml.Node {
+	return parse(file, data, diags, true)
+}
+
+func parse(file string, data []byte, diags *diag.List, lastKeyWins bool) []*yaml.Node {
 	if len(data) > MaxBytes {
 		diags.Errorf(diag.Pos{File: file}, "larger than the limit of %d MiB", MaxBytes>>20)
 		return nil
@@ -54,7 +64,7 @@ func Parse(file string, data []byte, diags *diag.List) []*yaml.Node {
 		if len(document.Content) == 0 || IsNull(document.Content[0]) {
 			continue
 		}
-		n := normalizer{file: file, diags: diags}
+		n := normalizer{file: file, diags: diags, lastKeyWins: lastKeyWins}
 		if root := n.node(document.Content[0], 0, false); !n.failed {
 			roots = append(roots, root)
 		}
