@@ -10,6 +10,9 @@ import (
 // builtInDepth is how many lists and maps Pulumi's own types go around a scalar.
 const builtInDepth = 3
 
+// missingNesting is the only one within that depth that Pulumi lacks.
+const missingNesting = "MapArrayArray"
+
 var scalarNames = map[model.Kind]string{
 	model.Any: "", model.String: "String", model.Int: "Int", model.Number: "Float64", model.Bool: "Bool", model.Asset: "AssetOrArchive",
 }
@@ -23,7 +26,7 @@ func Form(t *model.Type, in *model.Module) (*model.Module, string) {
 		return leaf.Shape.Module, leaf.Shape.Name
 	case leaf.Kind == model.Object:
 		return leaf.Shape.Module, leaf.Shape.Collections[nesting]
-	case len(model.Nestings(nesting)) > builtInDepth:
+	case len(model.Nestings(nesting)) > builtInDepth, nesting == missingNesting:
 		return in, scalarNames[leaf.Kind] + nesting
 	}
 	return nil, scalarNames[leaf.Kind] + nesting
