@@ -131,7 +131,7 @@ func scalarsOf(e *evidence) kindSet {
 	switch {
 	case e.elementOf == model.List, e.elementOf == model.Any && endsIn(e.name, printedTexts):
 		return text
-	case e.elementOf == model.Any && endsIn(e.name, "limit, threshold, size, priority, "+durations):
+	case e.elementOf == model.Any && endsIn(e.name, "limit, threshold, size, priority, level, id, days, "+durations):
 		return intOrString
 	}
 	return scalars

@@ -52,11 +52,15 @@ const (
 	durations    = "timeout, interval, duration, period, ttl, delay, age"
 	// printedTexts are names of text wherever they are not names of objects.
 	printedTexts = "policy, type, format, mode, key, secret, token, label, ref, uid, version, script, server, endpoint, project, provider, " +
-		"strategy, selector, image, annotation, cert, certificate, bundle, user, schedule"
+		"strategy, selector, image, annotation, cert, certificate, bundle, user, schedule, arn, template, bucket"
 )
 
 func isCount(name string) bool {
-	return endsIn(name, wholeNumbers+", level, verbosity, limit, mode, user, group") || strings.Contains(string(wordsOf(name)), " concurrent")
+	return endsIn(name, wholeNumbers+", level, verbosity, limit, mode, user, group") || isConcurrency(name)
+}
+
+func isConcurrency(name string) bool {
+	return strings.Contains(string(wordsOf(name)), " max concurrent ")
 }
 
 func isFraction(name string) bool {
@@ -83,7 +87,7 @@ func kindsOfName(e *evidence) kindSet {
 		return boolean
 	case endsIn(name, intOrStrings):
 		return intOrString
-	case endsIn(name, wholeNumbers):
+	case endsIn(name, wholeNumbers) || isConcurrency(name):
 		return integer
 	case endsIn(name, "name, namespace, name override, fullname override, namespace override, registry, repository, tag, digest, sha, "+
 		"pull policy, path, url, uri, host, hostname, domain, address, ip, scheme, protocol, prefix, suffix, class, existing secret, "+

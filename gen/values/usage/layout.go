@@ -18,7 +18,9 @@ type level struct {
 	name string
 	// awaiting marks a key with nothing after its colon.
 	awaiting bool
-	outer    *level
+	// text marks a key whose value is a block of text, and all that is nested in it.
+	text  bool
+	outer *level
 }
 
 // layout reads a template's output as YAML, by indentation alone, since the output of all branches together is
@@ -145,6 +147,9 @@ func (l *layout) pair(indent int, key, value string) {
 		}
 	}
 	l.push(indent, key, value == "")
+	if strings.HasPrefix(value, "|") || strings.HasPrefix(value, ">") {
+		l.levels.text = true
+	}
 }
 
 // holdsListAt reports whether a list is under way at indent, or is due there: a list may stand level with its key.
@@ -174,7 +179,7 @@ func (l *layout) enterList(indent int) {
 }
 
 func (l *layout) push(indent int, name string, awaiting bool) {
-	l.levels = &level{indent, name, awaiting, l.levels}
+	l.levels = &level{indent: indent, name: name, awaiting: awaiting, text: l.levels != nil && l.levels.text, outer: l.levels}
 }
 
 // fill records a site if value is one hole and nothing else.
@@ -183,11 +188,14 @@ func (l *layout) fill(value string, holes []*hole) {
 		return
 	}
 	last := holes[len(holes)-1]
-	if last.value == nil {
+	if last.value == nil || l.levels != nil && l.levels.text {
 		return
 	}
 	site := Site{Kind: l.kind, APIVersion: l.apiVersion, Form: last.form}
 	if value != holeMark {
+		if last.form == Structured {
+			return // any value can be written as JSON in a string
+		}
 		site.Form = Quoted
 	}
 	for at := l.levels; at != nil; at = at.outer {

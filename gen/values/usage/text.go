@@ -71,6 +71,8 @@ func (t *tracer) print(s symbol, form Form) *text {
 	var choices []*text
 	for _, term := range s {
 		switch {
+		case term.text != nil && form == Quoted:
+			choices = append(choices, sequence(&text{literal: `"`}, term.text, &text{literal: `"`}))
 		case term.text != nil:
 			choices = append(choices, term.text)
 		case term.kind != model.Any:
