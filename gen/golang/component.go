@@ -17,7 +17,9 @@ func (f *file) root(pkg *model.Package) {
 	if pkg.Chart != nil {
 		f.component(pkg.Chart)
 	}
-	f.stamp(crdsStencil, "CRDs")
+	if pkg.Install != nil && len(pkg.Install.Extra) > 0 {
+		f.stamp(crdsStencil, "CRDs")
+	}
 }
 
 func (f *file) component(chart *model.Chart) {
@@ -68,7 +70,13 @@ var componentStencil = newStencil(func() []jen.Code {
 var crdsStencil = newStencil(func() []jen.Code {
 	return []jen.Code{
 		jen.Comment(slot1 + " is the CustomResourceDefinitions of this SDK that no chart ships.").Line().Type().Id(slot1).Struct(pulumi("ResourceState")),
-		jen.Comment("New" + slot1 + " installs the CRDs. This SDK's resources for the same provider wait for them.").Line().
-			Add(constructor("New"+slot1, nil, nil, jen.Qual(installPath, "CRDs").Call(jen.Id("ctx"), jen.Id("assets"), jen.Id("name"), jen.Id("r"), jen.Id("opts")))),
+		jen.Comment(slot1+"Args is the arguments of New"+slot1+".").Line().Type().Id(slot1+"Args").Struct(
+			jen.Comment("DeleteCrds deletes the CRDs when the component is destroyed, and with them every object of their kinds,"),
+			jen.Comment("whoever owns it. By default they stay."),
+			jen.Id("DeleteCrds").Bool(),
+		),
+		jen.Comment("New" + slot1 + " creates or upgrades the CRDs. This SDK's resources for the same provider wait for them. args may be nil.").Line().
+			Add(constructor("New"+slot1, []jen.Code{argsParameter()}, defaultArgs(), jen.Qual(installPath, "CRDs").Call(
+				jen.Id("ctx"), jen.Id("assets"), jen.Id("name"), jen.Id("args").Dot("DeleteCrds"), jen.Id("r"), jen.Id("opts")))),
 	}
 })

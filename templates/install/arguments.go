@@ -2,7 +2,6 @@ package install
 
 import (
 	"reflect"
-	"strings"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
@@ -21,27 +20,76 @@ type arguments struct {
 
 func newArguments(ctx *pulumi.Context, values, helmOptions any) *arguments {
 	a := &arguments{ctx: ctx, values: wire.Snapshot(values), options: pulumi.Map{}}
-	output, isOutput := helmOptions.(pulumi.Output)
-	if a.opaque = isOutput; !isOutput {
+	untyped := withNulls(untypedValues(wire.Snapshot(helmOptions)))
+	if output, isOutput := helmOptions.(pulumi.Output); isOutput {
+		a.opaque = true
+		a.spread(output)
+	} else {
 		a.options = wire.Props(ctx, helmOptions)
-		return a
 	}
+	a.options["values"] = wire.Defer(ctx, func() (resource.PropertyValue, []pulumi.Resource, error) {
+		return wire.Resolve(ctx.Context(), untyped)
+	})
+	return a
+}
+
+// spread makes an input of each field of the options' output.
+func (a *arguments) spread(output pulumi.Output) {
 	shape := output.ElementType()
 	if shape.Kind() == reflect.Pointer {
 		shape = shape.Elem()
 	}
 	for field := range shape.Fields() {
-		key, _, _ := strings.Cut(field.Tag.Get("pulumi"), ",")
-		a.options[key] = wire.Defer(ctx, func() (resource.PropertyValue, []pulumi.Resource, error) {
-			whole, dependencies, err := wire.Resolve(ctx.Context(), output)
-			value, set := lookup(whole, key)
+		key := field.Tag.Get("pulumi")
+		a.options[key] = wire.Defer(a.ctx, func() (resource.PropertyValue, []pulumi.Resource, error) {
+			whole, dependencies, err := wire.Resolve(a.ctx.Context(), output)
+			value, set := reveal(whole), true
+			if value.IsObject() {
+				value, set = value.ObjectValue()[resource.PropertyKey(key)]
+			}
 			if set && whole.IsSecret() {
 				value = resource.MakeSecret(value)
 			}
 			return value, dependencies, err
 		})
 	}
-	return a
+}
+
+func untypedValues(helmOptions any) any {
+	if output, isOutput := helmOptions.(pulumi.Output); isOutput {
+		return output.ApplyT(untypedValues)
+	}
+	if options := reflect.Indirect(reflect.ValueOf(helmOptions)); options.IsValid() {
+		return options.FieldByName("Values").Interface()
+	}
+	return nil
+}
+
+// withNulls makes each nil among untyped values a null, as it is in values that were read from YAML or JSON.
+func withNulls(value any) any {
+	switch v := reflect.ValueOf(value); value := value.(type) {
+	case nil:
+		return wire.Null
+	case pulumi.AnyOutput, pulumi.MapOutput, pulumi.ArrayOutput:
+		return value.(pulumi.Output).ApplyT(withNulls)
+	case pulumi.Map, map[string]any:
+		entries := map[string]any{}
+		for key, entry := range v.Seq2() {
+			entries[key.String()] = withNulls(entry.Interface())
+		}
+		if !v.IsNil() {
+			return entries
+		}
+	case pulumi.Array, []any:
+		items := []any{}
+		for _, item := range v.Seq2() {
+			items = append(items, withNulls(item.Interface()))
+		}
+		if !v.IsNil() {
+			return items
+		}
+	}
+	return value
 }
 
 // unnamed reports whether it is certain already that the program does not name the release.

@@ -94,8 +94,7 @@ func Chart(ctx *pulumi.Context, assets fs.FS, name string, values, helmOptions a
 }
 
 // CRDs registers component, and applies the CRDs that the SDK's chart, if it has one, does not ship.
-func CRDs(ctx *pulumi.Context, assets fs.FS, name string, component pulumi.ComponentResource, opts []pulumi.ResourceOption) error {
-	deleteOnDestroy := false
+func CRDs(ctx *pulumi.Context, assets fs.FS, name string, deleteOnDestroy bool, component pulumi.ComponentResource, opts []pulumi.ResourceOption) error {
 	in, err := begin(ctx, assets, name, component, opts, func(p *plan) string { return p.CRDsToken })
 	if err != nil {
 		return err

@@ -1,0 +1,2 @@
+crds: true
+colour: grey

@@ -1,0 +1,2 @@
+extras:
+  enabled: false
