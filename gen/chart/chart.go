@@ -43,6 +43,8 @@ type Reading struct {
 	settings []model.Setting
 	folders  []folder
 	rendered []model.CRDSet
+	// definitions are the CRDs in rendered.
+	definitions []document
 	// guarded are the templates whose CRDs no value makes Helm keep.
 	guarded []*template
 }
@@ -104,7 +106,7 @@ func (r *Reading) describe(p *prober, planned table) {
 	for _, t := range p.templates {
 		set := model.CRDSet{When: slices.Concat(t.part.when, p.gates(t))}
 		for _, d := range result.crds(t.path) {
-			set.Names = append(set.Names, d.name)
+			set.Names, r.definitions = append(set.Names, d.name), append(r.definitions, d)
 			set.Guarded = set.Guarded || !d.kept
 		}
 		if len(set.Names) > 0 {

@@ -34,6 +34,7 @@ func (p *prober) explain(failure error, user table) error {
 	}
 
 	suspects := p.suspects(place[1], problem.Pos.Line, cause)
+	suspects = slices.DeleteFunc(suspects, func(s model.Setting) bool { given, _ := lookup(user, s.Path); return truthy(given) && s.Value != false })
 	results := p.try(user, suspects)
 	cure := slices.IndexFunc(results, func(r *rendering) bool { return r.err == nil })
 	if cure < 0 {

@@ -54,13 +54,14 @@ func (r *Reading) plan(pkg *model.Package, diags *diag.List) {
 			manifests[c.Name] = c.Manifest
 		}
 	}
+	plan.Kinds = kinds(r.definitions, pkg.CRDs)
 	for _, f := range r.folders {
 		set := model.CRDSet{When: f.when}
 		for _, d := range f.definitions {
 			if manifests[d.name] == nil {
 				// It has no types in this SDK, but the operator needs it all the same.
 				var problems diag.List
-				for _, c := range crd.Read([]yamldoc.File{{Name: d.file, Data: join([]document{d})}}, &problems) {
+				for _, c := range d.read(&problems) {
 					manifests[c.Name] = c.Manifest
 				}
 				diags.Add(problems.Err())
@@ -80,4 +81,26 @@ func (r *Reading) plan(pkg *model.Package, diags *diag.List) {
 		}
 		plan.Archive, pkg.Assets[name] = name, data
 	}
+}
+
+// kinds identifies rendered CRDs. Only those that have no types in the SDK need another reading.
+func kinds(definitions []document, known []*model.CRD) map[string]model.CRDKind {
+	found := map[string]model.CRDKind{}
+	for _, d := range definitions {
+		named := func(c *model.CRD) bool { return c.Name == d.name }
+		among := known
+		if !slices.ContainsFunc(among, named) {
+			among = d.read(new(diag.List))
+		}
+		if i := slices.IndexFunc(among, named); i >= 0 && among[i].Namespaced {
+			found[d.name] = model.CRDKind{Kind: among[i].Kind, Scope: "Namespaced"}
+		} else if i >= 0 {
+			found[d.name] = model.CRDKind{Kind: among[i].Kind, Scope: "Cluster"}
+		}
+	}
+	return found
+}
+
+func (d document) read(diags *diag.List) []*model.CRD {
+	return crd.Read([]yamldoc.File{{Name: d.file, Data: join([]document{d})}}, diags)
 }

@@ -28,8 +28,16 @@ type Install struct {
 	Applied []CRDSet `json:"applied,omitempty"`
 	// Rendered are the CRDs of templates, which belong to the release.
 	Rendered []CRDSet `json:"rendered,omitempty"`
+	// Kinds has an entry for each name in Rendered. The provider wants these fields in any patch of a CRD.
+	Kinds map[string]CRDKind `json:"kinds,omitempty"`
 	// Extra names the CRDs that the chart does not ship.
 	Extra []string `json:"extra,omitempty"`
+}
+
+// CRDKind is the fields of a CRD that never change, beyond those in its name.
+type CRDKind struct {
+	Kind  string `json:"kind"`
+	Scope string `json:"scope"`
 }
 
 // ValuePath is the keys that lead to a chart value.

@@ -44,7 +44,7 @@ func (in *installation) adopt(r *release) (children []*child, err error) {
 	for i, crd := range r.rendered {
 		if first := i == slices.Index(found, true); first || h.has(patchType, ownerRole+crd) {
 			// An empty patch changes nothing, and returns the live object.
-			live, err := in.patch(ownerRole+crd, stub(crd))
+			live, err := in.patch(ownerRole+crd, in.plan.stub(crd))
 			if err == nil && first {
 				err = in.checkOwner(crd, in.await(live.Metadata), r.previous)
 			}
@@ -59,7 +59,7 @@ func (in *installation) adopt(r *release) (children []*child, err error) {
 			continue
 		}
 		in.warnOfOtherOwners([]string{crd}, adoptRole)
-		c, err := in.patch(adoptRole+crd, layered(stub(crd),
+		c, err := in.patch(adoptRole+crd, layered(in.plan.stub(crd),
 			metadata("labels", map[string]any{"app.kubernetes.io/managed-by": "Helm"}),
 			metadata("annotations", map[string]any{"pulumi.com/patchFieldManager": "crd2sdk-adopt", "pulumi.com/patchForce": "true"}),
 			nest(name, "metadata", "annotations", releaseNameKey), nest(namespace, "metadata", "annotations", releaseNamespaceKey)))

@@ -14,22 +14,21 @@ type arguments struct {
 	ctx    *pulumi.Context
 	values any
 	// options has an input for each option that may be set. opaque says that they all came as one output.
-	options pulumi.Map
+	options map[string]any
 	opaque  bool
 }
 
 func newArguments(ctx *pulumi.Context, values, helmOptions any) *arguments {
-	a := &arguments{ctx: ctx, values: wire.Snapshot(values), options: pulumi.Map{}}
-	untyped := withNulls(untypedValues(wire.Snapshot(helmOptions)))
+	a := &arguments{ctx: ctx, values: wire.Snapshot(values), options: map[string]any{}}
 	if output, isOutput := helmOptions.(pulumi.Output); isOutput {
 		a.opaque = true
 		a.spread(output)
 	} else {
-		a.options = wire.Props(ctx, helmOptions)
+		for key, input := range wire.Props(ctx, helmOptions) {
+			a.options[key] = input
+		}
 	}
-	a.options["values"] = wire.Defer(ctx, func() (resource.PropertyValue, []pulumi.Resource, error) {
-		return wire.Resolve(ctx.Context(), untyped)
-	})
+	a.options["values"] = withNulls(untypedValues(wire.Snapshot(helmOptions)))
 	return a
 }
 

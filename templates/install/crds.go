@@ -61,9 +61,13 @@ func metadata(key string, value any) resource.PropertyValue {
 	return nest(resource.NewPropertyValue(value), "metadata", key)
 }
 
-// stub identifies a CRD and sets nothing on it.
-func stub(name string) resource.PropertyValue {
-	return layered(resource.NewPropertyValue(map[string]any{"apiVersion": crdVersion, "kind": crdKind}), metadata("name", name))
+// stub is the least that the provider takes as a patch of a rendered CRD. It changes nothing.
+func (p *plan) stub(name string) resource.PropertyValue {
+	_, group, _ := strings.Cut(name, ".")
+	return resource.NewPropertyValue(map[string]any{
+		"apiVersion": crdVersion, "kind": crdKind, "metadata": map[string]any{"name": name},
+		"spec": map[string]any{"group": group, "scope": p.Kinds[name].Scope, "names": map[string]any{"kind": p.Kinds[name].Kind}},
+	})
 }
 
 // warnOfOtherOwners points out, when a CRD is first taken over, that another resource of the stack can delete it.
@@ -97,17 +101,17 @@ func (in *installation) arrangeDeletion(doomed []string, children []*child) ([]*
 	}
 	all := slices.Clone(children)
 	for _, name := range slices.Compact(names) {
+		// The inputs stay those that the import read, so this resource never writes.
 		options := []pulumi.ResourceOption{pulumi.DependsOn(before), pulumi.IgnoreChanges([]string{"metadata", "spec"})}
 		switch {
 		case !slices.Contains(doomed, name):
 			options = append(options, pulumi.RetainOnDelete(true))
-		case h.has(crdType, deleteRole+name):
 		case in.exists(crdType, name):
 			options = append(options, pulumi.Import(pulumi.ID(name)))
-		default:
+		case !h.has(crdType, deleteRole+name):
 			continue
 		}
-		c, err := in.register(crdType, deleteRole+name, pulumi.ToMap(stub(name).ObjectValue().Mappable()), options...)
+		c, err := in.register(crdType, deleteRole+name, pulumi.Map{"apiVersion": pulumi.String(crdVersion), "kind": pulumi.String(crdKind)}, options...)
 		if err != nil {
 			return nil, err
 		}

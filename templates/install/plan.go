@@ -21,6 +21,8 @@ type plan struct {
 	// Applied are the CRDs of crds/ folders, Rendered those of templates, and Extra those that the chart lacks.
 	Applied, Rendered []crdSet
 	Extra             []string
+	// Kinds identifies the CRDs of Rendered.
+	Kinds map[string]struct{ Kind, Scope string }
 }
 
 // setting is a value to add, unless the user has set one of Unless.
