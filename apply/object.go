@@ -47,7 +47,9 @@ func (o *Object) String() string {
 func parse(file string, data []byte, diags *diag.List) []*Object {
 	p := parser{file: file, diags: diags}
 	for _, root := range yamldoc.Parse(file, data, diags) {
-		p.document(root)
+		for _, object := range yamldoc.Objects(root) {
+			p.document(object)
+		}
 	}
 	return p.objects
 }
@@ -68,10 +70,6 @@ func (p *parser) document(root *yaml.Node) {
 	switch {
 	case root.Kind != yaml.MappingNode:
 		p.errorf(root, "not a Kubernetes object: expected a mapping with apiVersion, kind and metadata")
-	case strings.HasSuffix(kind, "List") && yamldoc.Get(root, "items") != nil:
-		for _, item := range yamldoc.Items(yamldoc.Get(root, "items")) {
-			p.document(item)
-		}
 	case groupVersion.Group == "kustomize.config.k8s.io", kind == "" && yamldoc.Get(root, "resources") != nil:
 		p.errorf(root, "this is a kustomization; pass its folder with -k")
 	case apiVersion == "" || kind == "":
@@ -106,7 +104,7 @@ func (p *parser) object(root *yaml.Node, kind schema.GroupVersionKind) {
 	}
 	// Aliases share nodes, so change a copy. The server refuses managedFields, which `kubectl get` can print.
 	sent := yamldoc.Without(root, "metadata")
-	sent.Content = append(sent.Content, &yaml.Node{Kind: yaml.ScalarNode, Value: "metadata"},
+	sent.Content = append(sent.Content, yamldoc.String("metadata"),
 		yamldoc.Without(yamldoc.Get(root, "metadata"), "namespace", "managedFields"))
 	object.body = yamldoc.JSON(sent)
 	p.objects = append(p.objects, object)

@@ -60,7 +60,7 @@ func TestSameObjectHoweverItIsSaved(t *testing.T) {
 func TestEveryProblemIsReportedWithItsLine(t *testing.T) {
 	_, err := readText(t, strings.Join([]string{
 		`{kind: ConfigMap}`,
-		`[a]`,
+		`text`,
 		`{apiVersion: v1, kind: Pod, metadata: {generateName: a-}}`,
 		`{apiVersion: v1, kind: Pod}`,
 		`{apiVersion: a/b/c, kind: Pod}`,

@@ -13,42 +13,35 @@ import (
 	"testing"
 	"time"
 
-	"github.com/crd2sdk/crd2sdk/gen/config"
 	"github.com/crd2sdk/crd2sdk/gen/diag"
 	"github.com/crd2sdk/crd2sdk/gen/yamldoc"
+	"github.com/crd2sdk/crd2sdk/tests/corpus"
 )
 
-var projects = flag.String("projects", "^(karpenter|traefik-2.2)$", "a pattern for the corpus projects to test; . takes all")
+var projects = flag.String("projects", "karpenter traefik-2.2", "the corpus projects to test, or nothing for all")
 
 // TestCorpus formats and validates every module of a project, and plans its chart and all of upstream's examples.
 func TestCorpus(t *testing.T) {
-	corpus := os.Getenv("CORPUS")
-	if corpus == "" {
+	if os.Getenv("CORPUS") == "" {
 		t.Skip("needs $CORPUS")
 	}
 	t.Parallel()
-	entries, err := os.ReadDir(corpus)
+	chosen, err := corpus.Projects(os.Getenv("CORPUS"), strings.Fields(*projects)...)
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, entry := range entries {
-		if entry.IsDir() && regexp.MustCompile(*projects).MatchString(entry.Name()) {
-			t.Run(entry.Name(), func(t *testing.T) { checkProject(t, filepath.Join(corpus, entry.Name())) })
-		}
+	for _, project := range chosen {
+		t.Run(project.Name, func(t *testing.T) {
+			t.Parallel()
+			checkProject(t, project)
+		})
 	}
 }
 
-func checkProject(t *testing.T, project string) {
+func checkProject(t *testing.T, project corpus.Project) {
 	w := newWorkspace(t)
-	glob := func(pattern string) []string {
-		paths, _ := filepath.Glob(filepath.Join(project, pattern))
-		return paths
-	}
-	cfg := &config.Config{Name: "operator", CRDs: glob("crds")}
-	if chart := glob("chart"); chart != nil {
-		cfg.Chart = config.Chart{Ref: chart[0], Values: glob("render-values.yaml")}
-	}
-	w.generate(".", cfg)
+	cfg := project.Config()
+	w.generate(".", &cfg)
 	w.run(0, "fmt", "-check", "-diff", "-recursive")
 
 	// The README is how users find the module for a kind.
@@ -66,7 +59,7 @@ func checkProject(t *testing.T, project string) {
 			call(name, "modules/"+name, requiredArguments(w, "modules/"+name, "{}"))
 		}
 	}
-	examples := glob("examples/*")
+	examples := project.Examples
 	unused := maps.Clone(folders)
 	for i, example := range examples {
 		name := fmt.Sprint("example", i)
@@ -99,9 +92,9 @@ func requiredArguments(w *workspace, folder, value string) string {
 }
 
 // exampleArguments saves a manifest as JSON, and returns the arguments that pass it to its module.
-func exampleArguments(w *workspace, example, file string, folders map[string]string) (kind, arguments string) {
+func exampleArguments(w *workspace, example yamldoc.File, file string, folders map[string]string) (kind, arguments string) {
 	var diags diag.List
-	roots := yamldoc.Parse(example, []byte(w.read(example)), &diags)
+	roots := yamldoc.Parse(example.Name, example.Data, &diags)
 	w.must(diags.Err())
 	var object map[string]any
 	w.must(json.Unmarshal(yamldoc.JSON(roots[0]), &object))

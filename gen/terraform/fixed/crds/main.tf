@@ -7,15 +7,9 @@ resource "kubectl_manifest" "crd" {
   force_conflicts   = true
   # Deleting a CRD deletes every object of its kind, whoever made it.
   apply_only = true
+  # There is no wait_for: if its watch fails, as it does with an old etcd, the provider hangs until its timeout.
 
   # A schema would add megabytes to each plan and to the state. A changed file is applied all the same.
   sensitive_fields = ["spec.versions"]
   ignore_fields    = ["spec.versions"]
-
-  wait_for {
-    condition {
-      type   = "Established"
-      status = "True"
-    }
-  }
 }
