@@ -8,7 +8,7 @@ endif
 
 CRD2SDK := $(CURDIR)/bin/crd2sdk
 
-.PHONY: generate build tools test-sdks test lint corpus bench
+.PHONY: generate build tools check-sample test-sdks test lint corpus bench
 
 generate: build
 	@set -e; for config in crds/*/crd2sdk.yaml; do $(CRD2SDK) generate --config $$config; done
@@ -19,13 +19,16 @@ build:
 tools:
 	tests/tools/install
 
+check-sample: build
+	$(CRD2SDK) check --config crds/orchard/crd2sdk.yaml
+
 test-sdks: generate
 	@set -e; for config in tests/sdks/*/crd2sdk.yaml; do $(CRD2SDK) generate --config $$config; done
 
 test: tools test-sdks
 	go vet ./out/...
-	go test ./...
-	cd tests && go test -timeout 40m ./...
+	go test $(TESTFLAGS) ./...
+	cd tests && go test $(TESTFLAGS) -timeout 40m ./...
 
 lint: tools test-sdks
 	golangci-lint run ./...

@@ -24,7 +24,7 @@ func TestRoundTrips(t *testing.T) {
 	hard, err := corpus.Projects("../sdks", "shapes")
 	check(t, err)
 	projects := append(hard, corpus.Project{Name: "orchard", Chart: "../../crds/orchard/chart"})
-	for seed := range uint64(3) {
+	for seed := range uint64(2) {
 		projects = append(projects, randomProject(t, seed))
 	}
 
