@@ -8,6 +8,7 @@ import (
 	corev1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/core/v1"
 	metav1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/meta/v1"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/plugin"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"github.com/crd2sdk/crd2sdk/tests/roundtrip/record"
@@ -52,9 +53,13 @@ func TestExactlyWhatIsSetIsSent(t *testing.T) {
 
 func TestSecretsAndUnknownsStayWhereTheyStand(t *testing.T) {
 	unknown := pulumi.UnsafeUnknownOutput(nil).ApplyT(func(any) int { return 1 }).(pulumi.IntOutput)
-	spec := create(t, &record.Mocks{Preview: true}, &shapes.ShapeArgs{Spec: shapes.ShapeSpecArgs{
+	request := create(t, &record.Mocks{Preview: true}, &shapes.ShapeArgs{Spec: shapes.ShapeSpecArgs{
 		Text: pulumi.ToSecret("hidden").(pulumi.StringOutput), Count: unknown, Flag: pulumi.Bool(true),
-	}}).Inputs["spec"].ObjectValue()
+	}}).Request
+	// The inputs that mocks are given lack the unknowns.
+	inputs, err := plugin.UnmarshalProperties(request.GetObject(), plugin.MarshalOptions{KeepUnknowns: true, KeepSecrets: true})
+	check(t, err)
+	spec := inputs["spec"].ObjectValue()
 	if !spec["text"].IsSecret() || !spec["count"].IsComputed() || !spec["flag"].IsBool() {
 		t.Errorf("spec = %v", spec)
 	}
