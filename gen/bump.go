@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -99,10 +98,8 @@ func (s *SDK) chooseBump(ctx context.Context, to string, options Options) (*Bump
 	if err != nil {
 		return refuse("chart", "bump cannot tell which chart version the SDK has now; set chart.version, or run `crd2sdk generate` first")
 	}
-	bounds := map[string]string{"chart.constraint": cfg.Chart.Constraint}
 	want := to
 	if isRange(cfg.Chart.Version) {
-		bounds["chart.version"] = cfg.Chart.Version
 		want = cmp.Or(to, cfg.Chart.Version)
 	}
 	found, err := reader.Find(ctx, want)
@@ -111,10 +108,11 @@ func (s *SDK) chooseBump(ctx context.Context, to string, options Options) (*Bump
 	} else if err != nil {
 		return nil, err
 	}
-	for _, key := range slices.Sorted(maps.Keys(bounds)) {
-		if !source.Within(bounds[key], found) {
-			return refuse(key, "version %s is outside %s, %q", found, key, bounds[key])
-		}
+	// A prerelease that was asked for counts as the release that it leads to.
+	if coming, _, _ := strings.Cut(found, "-"); !source.Within(cfg.Chart.Constraint, found) && !source.Within(cfg.Chart.Constraint, coming) {
+		return refuse("chart.constraint", "version %s is outside chart.constraint, %q", found, cfg.Chart.Constraint)
+	} else if isRange(cfg.Chart.Version) && !source.Within(cfg.Chart.Version, found) {
+		return refuse("chart.version", "version %s is outside chart.version, %q", found, cfg.Chart.Version)
 	}
 	if version, err := semver.NewVersion(found); err != nil || to == "" && !version.GreaterThan(current) || source.SameVersion(found, from) {
 		found = from

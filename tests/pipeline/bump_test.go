@@ -12,7 +12,7 @@ func newProvider(t *testing.T, chartSettings string) (*upstream, *folder) {
 	u, f := newUpstream(t, nil), newFolder(t)
 	u.release("1.0.0", "1.0.0")
 	f.write("crd2sdk.yaml", "# Ours.\nname: beacon\nversion: 1.4.0 # stepped by bump\n\nchart:\n  ref: beacon\n  repo: "+u.URL+"\n"+chartSettings+
-		"\ngo: {out: sdk, module: example.com/sdk}\n")
+		"\ngo: {out: sdk, module: example.com/sdk}\nnodejs: {out: nodejs}\nterraform: {out: terraform}\nschema: {out: schema.json}\n")
 	f.run("crd2sdk generate")
 	return u, f
 }
@@ -44,6 +44,8 @@ func TestBumpStepsTheVersionAsTheDifferencesCallFor(t *testing.T) {
 	}
 	contains(t, f.read("sdk/go.mod"), "module example.com/sdk/v2\n")
 	f.run("crd2sdk check")
+	contains(t, f.run("crd2sdk bump --to 1.1.0-rc.1"), "1.1.0 -> 1.1.0-rc.1")
+	f.run("crd2sdk check")
 }
 
 func TestBumpKeepsARangeAndMovesTheLock(t *testing.T) {
@@ -53,6 +55,7 @@ func TestBumpKeepsARangeAndMovesTheLock(t *testing.T) {
 	u.release("1.1.0", "1.1.0")
 	contains(t, f.run("crd2sdk bump"), "1.0.0 -> 1.0.5")
 	contains(t, f.read("crd2sdk.yaml"), "version: ~1.0\n")
+	f.refused("bump --to 1.1.0", "outside chart.version")
 	f.run("crd2sdk check")
 }
 

@@ -88,7 +88,10 @@ type workflow struct {
 func runWorkflow(t *testing.T, github *folder) {
 	t.Helper()
 	runner, temp := newFolder(t), newFolder(t)
-	runner.run("git clone https://" + sdkRepo + " .")
+	// At the same path each time, so that Go compiles an unchanged SDK once.
+	runner.dir = filepath.Join(filepath.Dir(github.dir), "runner")
+	must(t, os.RemoveAll(runner.dir))
+	temp.run("git clone https://"+sdkRepo, runner.dir)
 	temp.write("output", "")
 	github.write("gh", fakeGH)
 	must(t, os.Chmod(github.path("gh"), 0o755))

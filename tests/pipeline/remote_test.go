@@ -40,7 +40,7 @@ func TestCredentialsInAURLGoNowhere(t *testing.T) {
 	u.release("1.0.0", "1.0.0")
 	u.write("repo/1.0.0/crds.yaml", u.read("1.0.0/crds/beacons.yaml"))
 	flags := " --name beacon --chart beacon --repo " + withPassword(u.URL) + " --crds " + withPassword(u.URL) + "/{version}/crds.yaml?token=" + password +
-		goOutput + "--terraform-out terraform"
+		goOutput + "--terraform-out terraform --nodejs-out nodejs --schema-out schema.json"
 	said := f.refused("generate"+flags+" --chart-version 9.0.0", "has no version 9.0.0")
 	for _, command := range []string{"generate", "init"} {
 		stdout, stderr := f.exit(0, "crd2sdk", strings.Fields(command+flags)...)
@@ -78,6 +78,10 @@ func TestRegistryWithHelmsLogin(t *testing.T) {
 	f.run("crd2sdk check --name beacon --chart " + chart + " --chart-version 1.0.0" + goOutput)
 	f.refused("generate --name beacon --chart "+chart+":9.0.0"+goOutput, "no version 9.0.0")
 	f.run("crd2sdk generate")
+
+	// Some repositories only list what a registry serves.
+	u.write("repo/index.yaml", "entries:\n  beacon:\n  - {version: v1.0.0, urls: ['"+chart+":v1.0.0']}\n")
+	contains(t, f.run("crd2sdk generate --name beacon --chart beacon --repo "+u.URL+" --terraform-out listed"), "chart v1.0.0 ")
 
 	push("1.1.0", "v1.1.0+build.7")
 	push("1.1.0", "v2.0.0-rc.1")
