@@ -60,6 +60,8 @@ func TestProviderRepository(t *testing.T) {
 	f.run("git push origin main sdk/v0.2.0")
 
 	consumer := newFolder(t)
+	// Go's index of modules assumes that a version never changes, and this one does with the generator.
+	consumer.env = append(consumer.env, "GODEBUG=goindex=0")
 	consumer.copy("examples/provider/consumer", ".")
 	consumer.run("go get " + sdkRepo + "/sdk@v0.2.0")
 	consumer.run("go build -mod=mod -o", os.DevNull, ".")
