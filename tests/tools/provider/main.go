@@ -6,6 +6,11 @@ import "github.com/pulumi/pulumi-kubernetes/provider/v4/pkg/provider"
 
 const version = "4.25.0"
 
+// schema has what the provider itself reads of its schema: an import takes only the inputs that are listed.
+const schema = `{"name": "kubernetes", "version": "` + version + `", "resources": {
+	"kubernetes:apiextensions.k8s.io/v1:CustomResourceDefinition": {
+		"inputProperties": {"apiVersion": {}, "kind": {}, "metadata": {}, "spec": {}}}}}`
+
 func main() {
-	provider.Serve("kubernetes", version, []byte(`{"name":"kubernetes","version":"`+version+`"}`), nil)
+	provider.Serve("kubernetes", version, []byte(schema), nil)
 }
