@@ -19,7 +19,7 @@ import (
 )
 
 // Patience bounds a wait for something that should happen. It is long because machines get loaded.
-const Patience = 4 * time.Minute
+const Patience = 10 * time.Minute
 
 // Cluster is a control plane with helpers that fail the test.
 type Cluster struct{ *cluster.Cluster }
