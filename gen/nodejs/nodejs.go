@@ -45,7 +45,7 @@ func Emit(pkg *model.Package, options Options) ([]fileset.File, error) {
 }
 
 func typeFiles(pkg *model.Package) ([]fileset.File, error) {
-	bound, err := pschema.BindTypes(pkg)
+	bound, err := pschema.BindTypes(pkg, "../kubernetes")
 	if err != nil {
 		return nil, err
 	}

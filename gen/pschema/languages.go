@@ -28,6 +28,9 @@ type settings struct {
 	BuildFiles  string            `json:"buildFiles,omitempty"`
 	Packages    map[string]string `json:"packages,omitempty"`
 
+	TypeOnlyImports bool              `json:"useTypeOnlyReferences,omitempty"`
+	Imports         map[string]string `json:"providerNameToModuleName,omitempty"`
+
 	ModuleToPackage map[string]string `json:"moduleToPackage,omitempty"`
 	ImportBasePath  string            `json:"importBasePath,omitempty"`
 	ResourceForms   bool              `json:"generateResourceContainerTypes,omitempty"`

@@ -86,7 +86,7 @@ func TestGroupNamedLikeACoreModule(t *testing.T) {
 
 func TestGroupThatStartsWithADigit(t *testing.T) {
 	pkg := widgets(t, "3d.example.com", "size: {type: integer}")
-	if _, err := pschema.BindTypes(pkg); err != nil {
+	if _, err := pschema.BindTypes(pkg, "@pulumi/kubernetes"); err != nil {
 		t.Errorf("TypeScript needs no token of the group: %v", err)
 	}
 	if _, err := pschema.Emit(pkg); err == nil || !strings.Contains(err.Error(), "3d.example.com") {

@@ -31,7 +31,8 @@ func Namespace(module *model.Module) string {
 
 // BindTypes returns a package for the Node.js generator that has the types of pkg, with every wire name as it is.
 // The resources and the component are overlays: it has only the types of their arguments and state, by their names.
-func BindTypes(pkg *model.Package) (*schema.Package, error) {
+// Core types are imported from coreImport, which must export the Kubernetes SDK's "types".
+func BindTypes(pkg *model.Package, coreImport string) (*schema.Package, error) {
 	b := newBuilder(pkg, typeScript)
 	// The generator writes only the types that some class reaches, so one class stands in for the overlays.
 	roots := schema.ResourceSpec{InputProperties: map[string]schema.PropertySpec{}}
@@ -64,7 +65,7 @@ func BindTypes(pkg *model.Package) (*schema.Package, error) {
 	}
 	bound, err := schema.ImportSpec(schema.PackageSpec{
 		Name: typesPackage, Types: b.types, Resources: map[string]schema.ResourceSpec{typesPackage + ":index:Overlays": roots},
-		Language: map[string]schema.RawMessage{"nodejs": schema.RawMessage(`{"useTypeOnlyReferences": true}`)},
+		Language: map[string]schema.RawMessage{"nodejs": settings{TypeOnlyImports: true, Imports: map[string]string{providerName: coreImport}}.raw()},
 	}, nil, onePackage{kubernetes}, schema.ValidationOptions{})
 	if err != nil {
 		return nil, err

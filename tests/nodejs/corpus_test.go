@@ -78,7 +78,7 @@ func TestCorpus(t *testing.T) {
 	t.Logf("%d projects compile; %d of %d resources register exactly their YAML", len(projects), exact, all)
 }
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)

@@ -10,12 +10,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/pulumi/pulumi/pkg/v3/codegen/cgstrings"
 	"golang.org/x/tools/go/packages"
 
+	"github.com/crd2sdk/crd2sdk/gen"
 	"github.com/crd2sdk/crd2sdk/gen/config"
 	"github.com/crd2sdk/crd2sdk/gen/model"
 	"github.com/crd2sdk/crd2sdk/tests/rig"
-	"github.com/crd2sdk/crd2sdk/tests/roundtrip"
 )
 
 // TestGoAPI checks that each name which Pulumi's generator exports for a type or a resource, with its fields and
@@ -24,24 +25,26 @@ import (
 //   - An alias has its target's methods, so ToIssuerSpecOutput stands for ToClusterIssuerSpecOutput.
 //   - An enum is constants of pulumi.String or pulumi.Int, with no type or Output family, so that a plain string fits.
 //   - Arguments have no ApiVersion and Kind: the constructor sets them, whatever the program says.
+//   - A field that the configuration renames has its new name.
+//   - There is no <Kind>Exists function: ctx.ExistsResource does the same.
 //   - Core types are those of pulumi-kubernetes, not copies.
 //   - There is no Provider and no resource module: the Kubernetes SDK has registered those.
 func TestGoAPI(t *testing.T) {
-	batch := roundtrip.NewBatch("oracle")
 	for _, name := range []string{"orchard", "cert-manager"} {
 		t.Run(name, func(t *testing.T) {
-			sdk, err := batch.Generate(t.Context(), *load(t, name))
+			sdk, err := gen.Load(t.Context(), load(t, name), gen.Options{})
 			must(t, err)
-			loaded, err := packages.Load(&packages.Config{Mode: packages.NeedName | packages.NeedTypes, Dir: sdk.Dir}, "./...")
+			root := "github.com/crd2sdk/crd2sdk/out/" + name + "/go"
+			loaded, err := packages.Load(&packages.Config{Mode: packages.NeedName | packages.NeedTypes}, root+"/...")
 			must(t, err)
-			if packages.PrintErrors(loaded) > 0 {
-				t.Fatal("the SDK does not compile")
+			if packages.PrintErrors(loaded) > 0 || len(loaded) == 0 {
+				t.Fatal("the SDK does not compile; run make generate")
 			}
 			ours := map[string]*types.Scope{}
 			for _, p := range loaded {
-				ours[strings.TrimPrefix(p.PkgPath, sdk.Options.ImportPath+"/")] = p.Types.Scope()
+				ours[strings.TrimPrefix(p.PkgPath, root+"/")] = p.Types.Scope()
 			}
-			ours["values"] = ours[sdk.Options.ImportPath]
+			ours["values"] = ours[root]
 
 			shared := compare(t, sdk.Package, ours)
 			Unshare(sdk.Package)
@@ -76,21 +79,28 @@ func compare(t *testing.T, pkg *model.Package, ours map[string]*types.Scope) (co
 	for name, source := range files {
 		folder := strings.TrimPrefix(path.Dir(name), pkg.Root.Name+"/")
 		scope := ours[folder]
+		if scope == nil && slices.ContainsFunc(pkg.Modules, func(m *model.Module) bool { return m.Path == folder }) {
+			t.Errorf("we have no package %s", folder)
+		}
 		if scope == nil || path.Ext(name) != ".go" {
-			if strings.HasPrefix(name, pkg.Root.Name) && slices.ContainsFunc(pkg.Modules, func(m *model.Module) bool { return m.Path == folder }) && scope == nil {
-				t.Errorf("we have no package %s", folder)
-			}
 			continue
 		}
 		file, err := parser.ParseFile(token.NewFileSet(), name, source, parser.SkipObjectResolution)
 		must(t, err)
 		for _, e := range exports(file, path.Base(name) == "pulumiEnums.go") {
-			if compared++; !has(scope, e) {
+			if compared++; !has(scope, e) && !isListed(pkg, e) {
 				t.Errorf("%s: we lack %s %s", folder, e.name, e.member)
 			}
 		}
 	}
 	return compared
+}
+
+func isListed(pkg *model.Package, e export) bool {
+	renamed := func(p model.Path) bool {
+		return e.member == cgstrings.UppercaseFirst(p.Field.Name) && e.member != p.Field.GoName
+	}
+	return e.member == "" && strings.HasSuffix(e.name, "Exists") || slices.ContainsFunc(pkg.Root.Paths, renamed)
 }
 
 // export is a name of a package, or a field or method of it.

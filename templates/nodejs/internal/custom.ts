@@ -1,10 +1,10 @@
 // The body of every generated resource class.
 
-import type * as kubernetes from "@pulumi/kubernetes";
 import { getVersion } from "@pulumi/kubernetes/utilities";
 import * as pulumi from "@pulumi/pulumi";
 import { hasEngine } from "./engine";
 import { Guard, Settings, waitForAnnotation } from "./guard";
+import type * as kubernetes from "./kubernetes";
 import { layered, rework } from "./values";
 
 export { hasType } from "./base";
