@@ -47,8 +47,8 @@ export function installedBy(...installs: pulumi.Resource[]): void {
  */
 export function gate({ deadline, beforeInstall, ...own }: AnyOptions & Settings = {}): AnyOptions {
     const attach: pulumi.ResourceTransformation = ({ resource, type, name, props, opts }) => {
-        // It runs inside the constructor, before the resource can tell that it is a custom one.
-        if (Guard.guards(opts) || (resource instanceof pulumi.CustomResource && !type.startsWith("kubernetes:"))) {
+        // This runs inside the constructor, before isInstance can tell a component.
+        if (Guard.guards(opts) || !("registerOutputs" in resource || type.startsWith("kubernetes:"))) {
             return undefined;
         }
         const guard = new Guard(type, name, Promise.resolve(resource), { deadline, beforeInstall });

@@ -40,7 +40,8 @@ func TestDenialFailsAtOnce(t *testing.T) {
 	s := sharedSite(t)
 	s.webhook.Set(rig.Up)
 	s.webhook.Deny("no pears here")
-	d := s.start("component", "up")
+	// Those that are still in the queue must not keep the program alive.
+	d := s.start("crowd", "up")
 	d.failsWith("no pears here")
 	if strings.Contains(d.output(), "is waiting for") {
 		t.Errorf("a denial was retried:\n%s", d.output())

@@ -33,7 +33,12 @@ export const scenarios: Record<string, (site: Site) => void> = {
         install(site, site.namespace, {}, { replicaCount: 2 });
         tree(site, "elm");
     },
-    alone: (site) => tree(site),
+    crowd(site) {
+        for (let i = 0; i < 20; i++) {
+            tree(site, `oak-${i}`);
+        }
+        install(site);
+    },
     impatient: (site) => tree(site, "oak", { deadline: "3s" }),
     foreign({ namespace }) {
         const args = { apiVersion: "orchard.example.com/v1", kind: "Tree", metadata: { name: "oak", namespace }, spec: { species: "Pear" } };
