@@ -4,9 +4,11 @@ package yamldoc
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"io"
 	"regexp"
+	"slices"
 	"strconv"
 
 	"go.yaml.in/yaml/v3"
@@ -52,7 +54,7 @@ func parse(file string, data []byte, diags *diag.List, lastKeyWins bool) []*yaml
 		return nil
 	}
 	var roots []*yaml.Node
-	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	decoder := yaml.NewDecoder(bytes.NewReader(withYAMLEscapes(data)))
 	for {
 		var document yaml.Node
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
@@ -71,7 +73,21 @@ func parse(file string, data []byte, diags *diag.List, lastKeyWins bool) []*yaml
 	}
 }
 
+// withYAMLEscapes rewrites the escapes of a JSON file that YAML lacks, such as the surrogate pair of an emoji.
+func withYAMLEscapes(data []byte) []byte {
+	if !json.Valid(bytes.TrimPrefix(data, []byte("\ufeff"))) {
+		return data
+	}
+	return jsonEscape.ReplaceAllFunc(data, func(escape []byte) []byte {
+		var text string
+		_ = json.Unmarshal(slices.Concat([]byte(`"`), escape, []byte(`"`)), &text) // The whole file is valid.
+		quoted := strconv.QuoteToASCII(text)
+		return []byte(quoted[1 : len(quoted)-1])
+	})
+}
+
 var (
+	jsonEscape   = regexp.MustCompile(`\\[\\/]|(\\u[dD][[:xdigit:]]{3})+`)
 	htmlPage     = regexp.MustCompile(`(?i)\A\W*<(!doctype html|html|head|body)\b`)
 	errorLine    = regexp.MustCompile(`(?s)^yaml: (?:line (\d+): )?(.*)`)
 	templateLine = regexp.MustCompile(`(?m)^[ \t]*(?:[\w./-]+: +|- )?\{\{`)

@@ -31,6 +31,14 @@ func TestEveryWayToSaveAFileReadsTheSame(t *testing.T) {
 	}
 }
 
+func TestJSONEscapes(t *testing.T) {
+	var diags diag.List
+	roots := Parse("f", []byte(`{"a": "\ud83d\ude00 \/ \\ud83d \u00e9"}`), &diags)
+	if err := diags.Err(); err != nil || Text(roots[0], "a") != `😀 / \ud83d é` {
+		t.Errorf("roots %v, error %v", roots, err)
+	}
+}
+
 func TestLimits(t *testing.T) {
 	bomb := "a0: &a0 [x, x, x, x, x, x, x, x, x, x]\n"
 	for i := 1; i < 12; i++ {
