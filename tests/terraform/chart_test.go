@@ -2,6 +2,8 @@ package terraform_test
 
 import (
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -76,4 +78,38 @@ func TestChartFromInstallToBumpToDestroy(t *testing.T) {
 		}
 	}
 	w.apply()
+}
+
+func TestChartFromARepositoryFollowsABump(t *testing.T) {
+	t.Parallel()
+	rig.Need(t, "helm")
+	w := newWorkspace(t)
+	folder := t.TempDir()
+	repository := httptest.NewServer(http.FileServer(http.Dir(folder)))
+	defer repository.Close()
+	for _, args := range [][]string{
+		{"package", rig.OrchardChart(), "--version", "1.0.0", "--destination", folder},
+		{"package", rig.OrchardChart(), "--version", "1.1.0", "--destination", folder},
+		{"repo", "index", folder},
+	} {
+		w.must(w.cluster.Command(t, "helm", args...).Run())
+	}
+	w.write(config.FileName, fmt.Sprintf("name: orchard\nchart:\n  ref: orchard\n  repo: %s\n  version: 1.0.0\nterraform:\n  out: .\n", repository.URL))
+	w.write("main.tf", `module "orchard" {
+  source    = "./modules/chart"
+  helm_wait = false
+  webhook   = { enabled = false }
+  resources = { limits = { cpu = 1 } }
+}`)
+	cfg, err := config.Load(filepath.Join(w.dir, config.FileName))
+	w.must(err)
+	options := gen.Options{CacheDir: t.TempDir()}
+	_, err = gen.Generate(t.Context(), cfg, options)
+	w.must(err)
+	w.run(0, "init")
+	expectText(t, w.apply(), `repository = "`+repository.URL+`"`, `version = "1.0.0"`)
+
+	_, err = gen.Bump(t.Context(), cfg.File, "", options)
+	w.must(err)
+	expectText(t, w.plan(changes), `version = "1.0.0" -> "1.1.0"`)
 }
