@@ -2,6 +2,7 @@ package install
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
@@ -13,6 +14,8 @@ type history struct {
 	// outputs are by URN, and only those of releases and CRDs.
 	outputs   map[resource.URN]resource.PropertyValue
 	component resource.URN
+	// protected lists the components that have installed their release with its CRDs kept.
+	protected []resource.URN
 	// aliased says that the component may have had another name.
 	aliased bool
 }
@@ -27,6 +30,7 @@ type stackResources struct {
 			Status        any `pulumi:"status"`
 			Metadata      any `pulumi:"metadata"`
 			ResourceNames any `pulumi:"resourceNames"`
+			CRDsKept      any `pulumi:"crdsKept"`
 		} `pulumi:"outputs"`
 	} `pulumi:"outputs"`
 }
@@ -50,6 +54,9 @@ func (in *installation) readHistory(aliased bool) *history {
 		in.warn("cannot read the stack's state, so a downgrade of the chart would go unnoticed: %v", err)
 	}
 	for name, r := range stack.Resources {
+		if r.Outputs.CRDsKept == true {
+			h.protected = append(h.protected, resource.URN(name))
+		}
 		if urn := resource.URN(name); urn.IsValid() && (urn.Type() == releaseType || strings.HasPrefix(string(urn.Type()), crdType)) {
 			h.outputs[urn] = resource.NewPropertyValue(map[string]any{
 				"name": r.Outputs.Name, "namespace": r.Outputs.Namespace, "version": r.Outputs.Version,
@@ -87,6 +94,13 @@ func (h *history) release(chart string) resource.PropertyValue {
 	}
 	return h.only(func(urn resource.URN, outputs resource.PropertyValue) bool {
 		return strings.HasSuffix(urn.Name(), "-helm") && text(outputs, "status", "chart") == chart
+	})
+}
+
+// keptCRDs reports whether the component's release was installed by an SDK, and so leaves its CRDs when it goes.
+func (h *history) keptCRDs() bool {
+	return slices.ContainsFunc(h.protected, func(urn resource.URN) bool {
+		return urn.Type() == h.component.Type() && (h.aliased || urn.Name() == h.component.Name())
 	})
 }
 

@@ -3,7 +3,6 @@
 package install
 
 import (
-	"errors"
 	"fmt"
 	"io/fs"
 	"slices"
@@ -45,17 +44,21 @@ func Chart(ctx *pulumi.Context, assets fs.FS, name string, values, helmOptions a
 	}
 	args := newArguments(ctx, values, helmOptions)
 	decided := background(ctx, func() (*release, error) { return in.decide(args) })
-	crds := background(ctx, func() ([]*child, error) {
+	applied := background(ctx, func() ([]*child, error) {
 		r, err := decided()
 		if err != nil {
 			return nil, err
 		}
-		applied, err := in.apply(r.applied)
+		return in.apply(r.applied)
+	})
+	crds := background(ctx, func() ([]*child, error) {
+		children, err := applied()
 		if err != nil {
 			return nil, err
 		}
+		r, _ := decided()
 		adopted, err := in.adopt(r)
-		return append(applied, adopted...), err
+		return slices.Concat(children, adopted), err
 	})
 
 	// A release's cluster-wide objects would clash with those of its replacement.
@@ -80,17 +83,16 @@ func Chart(ctx *pulumi.Context, assets fs.FS, name string, values, helmOptions a
 		}
 		return in.arrangeDeletion(doomed, append(slices.Clip(before), helm))
 	})
-	if err := in.finish(all, func() ([]*child, error) {
-		r, err := decided()
-		if err != nil {
-			return nil, err
-		}
-		before, err := crds()
-		return append(slices.Clip(before[:min(len(r.applied), len(before))]), helm), err
-	}); err != nil {
+	changing := func() ([]*child, error) {
+		children, err := applied()
+		return append(slices.Clip(children), helm), err
+	}
+	if err := in.finish(all, changing); err != nil {
 		return nil, err
 	}
-	return helm.Status, ctx.RegisterResourceOutputs(component, pulumi.Map{"status": helm.Status})
+	// This output tells later runs that the release can be replaced. It is saved only once the release is in place.
+	kept := helm.URN().ApplyT(func(pulumi.URN) bool { return true })
+	return helm.Status, ctx.RegisterResourceOutputs(component, pulumi.Map{"status": helm.Status, "crdsKept": kept})
 }
 
 // CRDs registers component, and applies the CRDs that the SDK's chart, if it has one, does not ship.
@@ -172,7 +174,7 @@ func (in *installation) warn(format string, args ...any) {
 }
 
 func (in *installation) errorf(format string, args ...any) error {
-	return errors.New(in.name + ": " + fmt.Sprintf(format, args...))
+	return fmt.Errorf("%s: %s", in.name, fmt.Sprintf(format, args...))
 }
 
 // background starts work that the program will not end without, and returns a function that waits for its result.

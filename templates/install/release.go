@@ -2,6 +2,7 @@ package install
 
 import (
 	"cmp"
+	"errors"
 	"maps"
 	"strings"
 
@@ -45,7 +46,7 @@ func (in *installation) decide(args *arguments) (*release, error) {
 	if !isTrue(options, "skipCrds") {
 		r.applied, _ = enabled(in.plan.Applied, effective)
 	}
-	if err := in.checkDowngrade(r); err != nil {
+	if err := errors.Join(in.checkDowngrade(r), in.checkReplacement(r)); err != nil {
 		return nil, err
 	}
 	return r, in.locate(r, guarded)
@@ -94,6 +95,22 @@ func (in *installation) checkDowngrade(r *release) error {
 	}
 	return in.errorf("the stack runs chart %s %s, and this SDK would downgrade it to %s. Generate the SDK from %[2]s or later, "+
 		"or set HelmOptions.Version: to %[2]q to stay on it, or to %[3]q to go back", in.plan.Name, running, wanted)
+}
+
+// checkReplacement refuses to replace a release that no SDK has upgraded yet. Helm would go by its old manifest,
+// in which the CRDs may have no keep policy.
+func (in *installation) checkReplacement(r *release) error {
+	resourceNames, _ := lookup(r.previous, "resourceNames")
+	if r.deleteCRDs || len(crdsAmong(resourceNames)) == 0 || in.history().keptCRDs() {
+		return nil
+	}
+	for _, key := range []string{"name", "namespace"} {
+		if was, is := text(r.previous, key), text(r.inputs[resource.PropertyKey(key)]); is != "" && is != was {
+			return in.errorf("changing the release's %s from %q to %q replaces it, and Helm may delete its CRDs and every object of their kinds. "+
+				"Run one update with the old %[1]s first, which makes Helm keep them", key, was, is)
+		}
+	}
+	return nil
 }
 
 // locate settles where the chart comes from.

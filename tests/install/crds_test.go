@@ -64,6 +64,7 @@ func TestCRDsOutliveAReleaseThatHasNoWayToKeepThem(t *testing.T) {
 	}
 	s.Up(func(ctx *pulumi.Context) error { return handKept(ctx, "bare:index:Bare", "bare", repo, "1.0.0") }).Must(t)
 	survives := bystander(t, c, "bare.example.test", "Stone")
+	refused(t, s.Up(in(namespace)).Err, "Run one update with the old namespace first")
 	nothingReplaced(t, s.Deploy(in("default")))
 
 	if moved := s.Deploy(in(namespace)).Must(t); moved.Changes["replace"] != 1 {

@@ -79,3 +79,36 @@ func TestSwitchingToTheSDKReplacesNothing(t *testing.T) {
 	s.Destroy().Must(t)
 	survives()
 }
+
+func TestRenamingTheComponentKeepsItsRelease(t *testing.T) {
+	t.Parallel()
+	c := rig.Shared(t)
+	s, repo, namespace := c.Stack(t), publish(t, "chart-switched", "1.2.0", "1.3.0"), c.Namespace(t)
+	program := func(name string, version pulumi.StringPtrInput, opts ...pulumi.ResourceOption) pulumi.RunFunc {
+		return func(ctx *pulumi.Context) error {
+			return only(switched.NewSwitched(ctx, name, &switched.SwitchedArgs{InstallCRDs: pulumi.Bool(false), HelmOptions: &switched.ReleaseArgs{
+				Namespace: pulumi.String(namespace), Version: version, RepositoryOpts: &switched.RepositoryOptsArgs{Repo: pulumi.String(repo)},
+			}}, opts...))
+		}
+	}
+	newer, alias := pulumi.String("1.3.0"), pulumi.Aliases([]pulumi.Alias{{Name: pulumi.String("before")}})
+	s.Up(program("before", newer)).Must(t)
+	refused(t, s.Preview(program("after", nil, alias)).Err, "runs chart switched 1.3.0")
+	settled(t, s, program("after", newer, alias))
+}
+
+func TestPreviewBeforeTheClusterExists(t *testing.T) {
+	t.Parallel()
+	preview := rig.Shared(t).Stack(t).Preview(func(ctx *pulumi.Context) error {
+		unknown := pulumi.UnsafeUnknownOutput(nil).ApplyT(func(any) string { return "" }).(pulumi.StringOutput)
+		provider, err := kubernetes.NewProvider(ctx, "later", &kubernetes.ProviderArgs{Kubeconfig: unknown})
+		check(t, err)
+		return only(switched.NewSwitched(ctx, "switched", &switched.SwitchedArgs{
+			HelmOptions: &switched.ReleaseArgs{Namespace: unknown, DeleteCrds: pulumi.Bool(true)},
+		}, pulumi.Provider(provider)))
+	}).Must(t)
+	// They are the stack, the provider, the component and the release.
+	if len(preview.Changes) != 1 || preview.Changes["create"] != 4 {
+		t.Errorf("changes: %v\n%s", preview.Changes, preview.Output)
+	}
+}
