@@ -2,6 +2,7 @@ package install
 
 import (
 	"reflect"
+	"slices"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
@@ -69,8 +70,10 @@ func withNulls(value any) any {
 	switch v := reflect.ValueOf(value); value := value.(type) {
 	case nil:
 		return wire.Null
-	case pulumi.AnyOutput, pulumi.MapOutput, pulumi.ArrayOutput:
-		return value.(pulumi.Output).ApplyT(withNulls)
+	case pulumi.Output:
+		if slices.Contains([]reflect.Type{reflect.TypeFor[any](), reflect.TypeFor[map[string]any](), reflect.TypeFor[[]any]()}, value.ElementType()) {
+			return value.ApplyT(withNulls)
+		}
 	case pulumi.Map, map[string]any:
 		entries := map[string]any{}
 		for key, entry := range v.Seq2() {

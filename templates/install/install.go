@@ -30,9 +30,9 @@ type installation struct {
 type child struct {
 	pulumi.CustomResourceState
 
-	Status        pulumi.AnyOutput `pulumi:"status"`
-	Metadata      pulumi.AnyOutput `pulumi:"metadata"`
-	ResourceNames pulumi.AnyOutput `pulumi:"resourceNames"`
+	Status        wire.Untyped `pulumi:"status"`
+	Metadata      wire.Untyped `pulumi:"metadata"`
+	ResourceNames wire.Untyped `pulumi:"resourceNames"`
 }
 
 // Chart registers component and its Helm release, and returns the release's status.
