@@ -121,6 +121,9 @@ var constructorsStencil = newStencil(func() []jen.Code {
 		constructor("New"+slot1, []jen.Code{argsParameter()}, defaultArgs(), call("Register", "args")),
 		jen.Comment("Get" + slot1 + ` reads an existing object. Its id is "namespace/name", or the name alone if it has no namespace.`).Line().
 			Add(constructor("Get"+slot1, []jen.Code{jen.Id("id").Add(pulumi("IDInput")), jen.Id("_").Op("*").Id(slot4)}, nil, call("Get", "id"))),
+		jen.Comment(slot1+"Exists reports whether the cluster has the object with the given id.").Line().Func().Id(slot1+"Exists").Params(
+			jen.Id("ctx").Op("*").Add(pulumi("Context")), jen.Id("id").Add(pulumi("StringInput")), jen.Id("_").Op("*").Id(slot4), jen.Id("opts").Op("...").Add(pulumi("ResourceOption")),
+		).Add(pulumi("BoolOutput")).Block(jen.Return(jen.Qual(customPath, "Exists").Call(jen.Id("ctx"), jen.Id(slot2), jen.Id(slot3), jen.Id("id"), jen.Id("opts")))),
 		jen.Comment(slot4 + " is empty: the id alone finds an object.").Line().Type().Id(slot4).Struct(),
 		elementType(slot4, slot4),
 	}

@@ -46,7 +46,7 @@ type namer struct {
 // The names that go with an object and with a resource, with "%" for its own.
 var (
 	objectFamily   = []string{"%", "%Args", "%Input", "%Output", "%Ptr", "%PtrInput", "%PtrOutput"}
-	resourceFamily = slices.Concat([]string{"%", "%Args", "%Input", "%Output", "New%", "Get%"}, collectionFamily("Array"), collectionFamily("Map"))
+	resourceFamily = slices.Concat([]string{"%", "%Args", "%Input", "%Output", "New%", "Get%", "%Exists"}, collectionFamily("Array"), collectionFamily("Map"))
 )
 
 func collectionFamily(nesting string) []string {
