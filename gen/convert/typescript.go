@@ -112,7 +112,7 @@ func (ts *tsPrinter) entries(entries []Entry, indent string) (printed []string) 
 func (ts *tsPrinter) object(v *Value, indent string) string {
 	var declared, others []Entry
 	for _, entry := range v.Entries {
-		if entry.Field == nil {
+		if entry.Field == nil || isPartial(entry.Value) {
 			others = append(others, entry)
 		} else {
 			declared = append(declared, entry)
@@ -123,6 +123,13 @@ func (ts *tsPrinter) object(v *Value, indent string) string {
 		elements = append(elements, block("..."+ts.sdk("otherFields({"), ts.entries(others, inner), "})", inner))
 	}
 	return block("{", elements, "}", indent)
+}
+
+// isPartial says whether an object lacks a required field, as a chart's value may where its default has the rest.
+func isPartial(v *Value) bool {
+	return v.Type.Shape != nil && slices.ContainsFunc(v.Type.Shape.Type.Fields, func(f *model.Field) bool {
+		return f.Required && !slices.ContainsFunc(v.Entries, func(e Entry) bool { return e.Key == f.Name })
+	})
 }
 
 func (ts *tsPrinter) value(v *Value, indent string) string {

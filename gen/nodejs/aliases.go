@@ -40,13 +40,15 @@ type aliases struct {
 	source
 	// enumNamespaces are those whose constants the aliases need at run time.
 	enumNamespaces map[string]bool
+	// named holds the names so far. Paths of equal types may have the same one.
+	named map[string]bool
 }
 
 // newAliases takes the fields at the module's top, whose enums no shape declares.
 func newAliases(module *model.Module, top []*model.Field, declared sides) *aliases {
-	a := &aliases{enumNamespaces: map[string]bool{}}
+	a := &aliases{enumNamespaces: map[string]bool{}, named: map[string]bool{}}
 	for _, f := range top {
-		a.enum(f, f, module)
+		a.enum(f, f, &model.Shape{Module: module})
 	}
 	for _, path := range module.Paths {
 		leaf, _ := path.Field.Type.Leaf()
@@ -54,28 +56,35 @@ func newAliases(module *model.Module, top []*model.Field, declared sides) *alias
 		if shape == nil || shape.Module.Core {
 			continue
 		}
-		if declared.input[shape] {
+		isNew := a.isNew(leaf.Name)
+		if isNew && declared.input[shape] {
 			a.line("export type %sArgs = inputs.%sArgs;", leaf.Name, qualified(shape.Module, shape.Name))
 		}
-		if declared.output[shape] {
+		if isNew && declared.output[shape] {
 			a.line("export type %s = outputs.%s;", leaf.Name, qualified(shape.Module, shape.Name))
 		}
 		for _, f := range leaf.Fields {
-			a.enum(f, shape.Type.Field(f.Name), shape.Module)
+			a.enum(f, shape.Type.Field(f.Name), shape)
 		}
 	}
 	return a
 }
 
-// enum names the enum of f, if it has one, which the generator declared for an equal field in module.
-func (a *aliases) enum(f, equal *model.Field, module *model.Module) {
+func (a *aliases) isNew(name string) bool {
+	known := a.named[name]
+	a.named[name] = true
+	return !known
+}
+
+// enum names the enum of f, if it has one, which the generator declared for an equal field of owner.
+func (a *aliases) enum(f, equal *model.Field, owner *model.Shape) {
 	leaf, _ := f.Type.Leaf()
 	if equal == nil || leaf.Name == "" {
 		return
 	}
-	if target, _ := equal.Type.Leaf(); pschema.IsEnum(target) {
-		a.enumNamespaces[pschema.Namespace(module)] = true
-		a.line("export import %s = enums_%s;", leaf.Name, qualified(module, target.Name))
+	if target, _ := equal.Type.Leaf(); pschema.IsEnum(target) && a.isNew(leaf.Name) {
+		a.enumNamespaces[pschema.Namespace(owner.Module)] = true
+		a.line("export import %s = enums_%s;", leaf.Name, qualified(owner.Module, pschema.EnumName(owner, equal)))
 	}
 }
 

@@ -79,7 +79,8 @@ func Spec(pkg *model.Package) schema.PackageSpec {
 }
 
 func (b *builder) resource(r *model.Resource) schema.ResourceSpec {
-	inputs, outputs := b.object(Arguments(r), r.Module), b.object(State(r), r.Module)
+	owner := &model.Shape{Module: r.Module}
+	inputs, outputs := b.object(Arguments(r), owner), b.object(State(r), owner)
 	for name, value := range map[string]string{"apiVersion": r.APIVersion(), "kind": r.CRD.Kind} {
 		constant := schema.PropertySpec{TypeSpec: schema.TypeSpec{Type: "string"}, Const: value}
 		inputs.Properties[name], outputs.Properties[name] = constant, constant
@@ -97,8 +98,8 @@ func (b *builder) resource(r *model.Resource) schema.ResourceSpec {
 
 // component is an overlay: a generated class would ask for a plugin that does not exist.
 func (b *builder) component(chart *model.Chart) schema.ResourceSpec {
-	inputs := b.object(ComponentArguments(chart), b.pkg.Root)
-	outputs := b.object([]*model.Field{chart.Status}, b.pkg.Root)
+	owner := &model.Shape{Module: b.pkg.Root}
+	inputs, outputs := b.object(ComponentArguments(chart), owner), b.object([]*model.Field{chart.Status}, owner)
 	outputs.Description = plainText(chart.Description)
 	outputs.IsOverlay = true
 	outputs.OverlaySupportedLanguages = []string{"go", "nodejs"}

@@ -61,8 +61,8 @@ func (b *builder) token(module *model.Module, name string) string {
 	return providerName + ":" + folder + ":" + name
 }
 
-// object describes fields. Their enums are declared in module.
-func (b *builder) object(fields []*model.Field, module *model.Module) schema.ObjectTypeSpec {
+// object describes the fields of a shape, or of a resource or component, which owner then stands for.
+func (b *builder) object(fields []*model.Field, owner *model.Shape) schema.ObjectTypeSpec {
 	object := schema.ObjectTypeSpec{Type: "object", Properties: make(map[string]schema.PropertySpec, len(fields))}
 	if b.dialect == portable {
 		var lost []string
@@ -71,7 +71,7 @@ func (b *builder) object(fields []*model.Field, module *model.Module) schema.Obj
 		}
 	}
 	for _, f := range fields {
-		property := schema.PropertySpec{TypeSpec: b.reference(f.Type, module), Description: Describe(f)}
+		property := schema.PropertySpec{TypeSpec: b.reference(f.Type, owner, f), Description: Describe(f)}
 		if f.Deprecated {
 			property.DeprecationMessage = deprecation
 		}
@@ -87,16 +87,17 @@ func (b *builder) object(fields []*model.Field, module *model.Module) schema.Obj
 	return object
 }
 
-func (b *builder) reference(t *model.Type, module *model.Module) schema.TypeSpec {
+// reference describes t, which is or is inside the type of the field f of owner.
+func (b *builder) reference(t *model.Type, owner *model.Shape, f *model.Field) schema.TypeSpec {
 	switch {
 	case t.Kind == model.Object:
 		return b.shape(t.Shape)
 	case t.Kind == model.List:
-		return schema.TypeSpec{Type: "array", Items: new(b.reference(t.Elem, module))}
+		return schema.TypeSpec{Type: "array", Items: new(b.reference(t.Elem, owner, f))}
 	case t.Kind == model.Map:
-		return schema.TypeSpec{Type: "object", AdditionalProperties: new(b.reference(t.Elem, module))}
+		return schema.TypeSpec{Type: "object", AdditionalProperties: new(b.reference(t.Elem, owner, f))}
 	case IsEnum(t):
-		return b.enum(t, module)
+		return b.enum(t, b.token(owner.Module, EnumName(owner, f)))
 	case len(t.Accepts) == 1:
 		return ofKind(t.Accepts[0])
 	case len(t.Accepts) > 1:
@@ -132,7 +133,7 @@ func (b *builder) shape(shape *model.Shape) schema.TypeSpec {
 	token := b.token(shape.Module, shape.Name)
 	if _, declared := b.types[token]; !declared {
 		b.types[token] = schema.ComplexTypeSpec{} // A core shape can contain itself.
-		object := b.object(shape.Type.Fields, shape.Module)
+		object := b.object(shape.Type.Fields, shape)
 		// The description of one use would mislead at the others.
 		if len(shape.Uses) == 1 {
 			object.Description = paragraphs(plainText(shape.Uses[0].Field.Description), object.Description)
@@ -154,7 +155,17 @@ func IsEnum(t *model.Type) bool {
 	}))
 }
 
-func (b *builder) enum(t *model.Type, module *model.Module) schema.TypeSpec {
+// EnumName returns the name under which owner's module declares the enum of its field f.
+func EnumName(owner *model.Shape, f *model.Field) string {
+	// The names of paths are unique only in their own module, and reference shapes come from all.
+	if owner.Module.Group == "" && owner.Module.Path != "" {
+		return owner.Name + f.GoName
+	}
+	leaf, _ := f.Type.Leaf()
+	return leaf.Name
+}
+
+func (b *builder) enum(t *model.Type, token string) schema.TypeSpec {
 	enum := schema.ComplexTypeSpec{ObjectTypeSpec: schema.ObjectTypeSpec{Type: t.Kind.String()}}
 	taken := map[string]bool{}
 	for i, literal := range t.Enum {
@@ -173,7 +184,6 @@ func (b *builder) enum(t *model.Type, module *model.Module) schema.TypeSpec {
 		taken[key()] = true
 		enum.Enum = append(enum.Enum, member)
 	}
-	token := b.token(module, t.Name)
 	b.types[token] = enum
 	return local(token)
 }

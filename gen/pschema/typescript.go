@@ -42,7 +42,7 @@ func BindTypes(pkg *model.Package, coreImport string) (*schema.Package, error) {
 	}
 	declare := func(module *model.Module, name string, fields []*model.Field) schema.TypeSpec {
 		token := b.token(module, name)
-		b.types[token] = schema.ComplexTypeSpec{ObjectTypeSpec: b.object(fields, module)}
+		b.types[token] = schema.ComplexTypeSpec{ObjectTypeSpec: b.object(fields, &model.Shape{Module: module})}
 		return local(token)
 	}
 	for _, module := range pkg.Modules {
@@ -53,7 +53,7 @@ func BindTypes(pkg *model.Package, coreImport string) (*schema.Package, error) {
 	}
 	if pkg.Chart != nil {
 		reach(roots.InputProperties, declare(pkg.Root, pkg.Chart.Component, ComponentArguments(pkg.Chart)))
-		reach(roots.Properties, b.reference(pkg.Chart.Status.Type, pkg.Root))
+		reach(roots.Properties, b.shape(pkg.Chart.Status.Type.Shape))
 	}
 
 	kubernetes, err := schema.ImportSpec(schema.PackageSpec{

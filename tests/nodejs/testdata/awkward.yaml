@@ -34,6 +34,14 @@ spec:
                 code: {type: integer, enum: [301, 302]}
                 huge: {type: integer, enum: [1, 4294967296]}
                 grid: {type: array, items: {type: array, items: {type: number}}}
+                # Two paths with one name.
+                rolloutMode: {type: string, enum: [slow, fast]}
+                rolloutLimit: {type: object, properties: {max: {type: integer}}}
+                rollout:
+                  type: object
+                  properties:
+                    mode: {type: string, enum: [slow, fast]}
+                    limit: {type: object, properties: {max: {type: integer}}}
                 port: {x-kubernetes-int-or-string: true}
                 script: {type: string}
                 open:
