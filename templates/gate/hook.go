@@ -142,12 +142,13 @@ func (r *run) tell(t *ticket, cause notready.Cause, who string, deadline time.Du
 	}
 }
 
+// serialHint continues a line: of a longer message, a running update shows only the first.
 func (r *run) serialHint() string {
 	if r.ctx.Parallel() != 1 {
 		return ""
 	}
-	return "\nWith --parallel 1 a waiting resource can keep all others out. If this program installs the operator, " +
-		"name the install with readiness.InstalledBy, or raise --parallel."
+	return " (With --parallel 1 a waiting resource can keep all others out. If this program installs the operator, " +
+		"name the install with readiness.InstalledBy, or raise --parallel.)"
 }
 
 // ticketOf makes up a ticket for an operation that did not pass through the queue, such as a delete.
