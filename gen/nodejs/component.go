@@ -37,7 +37,7 @@ func (s *source) chartClass(chart *model.Chart, root *model.Module) {
 	summary := fmt.Sprintf("Installs the Helm chart %s %s with its CRDs. This SDK's resources for the same provider wait for it.", chart.Name, chart.Version)
 	s.comment("", summary, chart.Description)
 	s.line("export class %s extends base.Component {", chart.Component)
-	s.isInstance(chart.Component, "base", chart.Token)
+	s.isInstance(chart.Component, chart.Token)
 	s.comment(indent, chart.Status.Description)
 	s.line("    declare readonly status: pulumi.Output<outputs.%s>;\n", qualified(root, chart.Status.Type.Shape.Name))
 	s.line("    constructor(name: string, args%s: %sArgs, opts?: pulumi.ComponentResourceOptions) {", optional(pschema.ComponentArguments(chart)), chart.Component)
@@ -49,7 +49,7 @@ func (s *source) chartClass(chart *model.Chart, root *model.Module) {
 func (s *source) crdsClass(token string) {
 	s.comment("", "Installs the CustomResourceDefinitions of this SDK that no chart ships. This SDK's resources for the same provider wait for them.")
 	s.line("export class CRDs extends base.Component {")
-	s.isInstance("CRDs", "base", token)
+	s.isInstance("CRDs", token)
 	s.line("    constructor(name: string, args?: CRDsArgs, opts?: pulumi.ComponentResourceOptions) {")
 	s.line("        super(%s, name, opts, (body, self) => body.installCRDs(self, name, args ?? {}, opts));", Quote(token))
 	s.line("    }\n}")

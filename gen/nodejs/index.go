@@ -42,17 +42,34 @@ func isNamesake(pkg *model.Package, folder string) bool {
 	})
 }
 
+const lazyReadiness = `
+/** Tunes how this SDK's resources wait for their operator. */
+export declare namespace readiness {
+    export type Options = readiness_.Options;
+    export type Settings = readiness_.Settings;
+    export const gate: typeof readiness_.gate;
+    export const installedBy: typeof readiness_.installedBy;
+    export const setDeadline: typeof readiness_.setDeadline;
+}
+exports.readiness = {
+    get gate() { return require("./readiness").gate; },
+    get installedBy() { return require("./readiness").installedBy; },
+    get setDeadline() { return require("./readiness").setDeadline; },
+};
+`
+
 // indexFiles are the entry points of the package and of each group.
 func indexFiles(pkg *model.Package) (files []fileset.File) {
 	var root source
 	for _, module := range pkg.Modules {
 		root.line(`import * as %s from "./%s";`, pschema.Namespace(module), module.Path)
 	}
+	root.line(`import * as readiness_ from "./readiness";`)
 	root.line("")
 	root.line(`export * from "./internal/component";`)
-	root.line(`export { otherFields } from "./internal/fields";`)
-	root.line(`export * as readiness from "./readiness";`)
-	root.line("\n// A group's namespace is only declared, so the compiler drops its imports. Its value loads them on first use.")
+	root.line(`export { otherFields } from "./internal/base";`)
+	root.line("\n// These namespaces are only declared, so the compiler drops their imports. Their values load them on first use.")
+	root.WriteString(lazyReadiness)
 	for _, g := range groups(pkg) {
 		var index source
 		var members, getters []string
@@ -70,7 +87,7 @@ func indexFiles(pkg *model.Package) (files []fileset.File) {
 		root.line("exports.%s = {\n%s\n};", Identifier(g.folder), strings.Join(getters, "\n"))
 		if isNamesake(pkg, g.folder) {
 			root.line("\n// This group has the package's name, so its versions are here too.")
-			root.line(`export * from "./%s/index";`, g.folder)
+			root.line("export { %s };", strings.Join(members, ", "))
 		}
 	}
 	return append(files, typeScriptFile("index.ts", root.Bytes()))

@@ -25,7 +25,7 @@ func versionFile(module *model.Module, declared sides) fileset.File {
 
 	var s source
 	s.line(`import type * as pulumi from "@pulumi/pulumi";`)
-	s.line(`import * as custom from "../../internal/custom";`)
+	s.line(`import * as base from "../../internal/base";`)
 	names.imports(&s, "../../internal")
 	for _, r := range module.Resources {
 		s.line("")
@@ -46,22 +46,22 @@ func (s *source) class(r *model.Resource) {
 		deprecated = "@deprecated " + r.Deprecated
 	}
 	s.comment("", r.Description, deprecated)
-	s.line("%sclass %s extends custom.Resource<%s, %s> {", export, class, Quote(r.APIVersion()), Quote(r.CRD.Kind))
+	s.line("%sclass %s extends base.Resource<%s, %s> {", export, class, Quote(r.APIVersion()), Quote(r.CRD.Kind))
 	s.comment(indent, "Reads an object that exists. Its id is its name, after its namespace and a slash if it has one.")
 	s.line("    static get(name: string, id: pulumi.Input<pulumi.ID>, opts?: pulumi.CustomResourceOptions): %s {", class)
 	s.line("        return new %s(name, {} as %sArgs, { ...opts, id });", class, r.Name)
 	s.line("    }\n")
-	s.isInstance(class, "custom", r.Token())
+	s.isInstance(class, r.Token())
 
 	var outputs []string
 	for _, f := range r.Type.Fields {
 		if !isMember(r, f.Name) {
 			outputs = append(outputs, Quote(f.Name))
 			s.comment(indent, pschema.Describe(f))
-			s.line("    declare readonly %s: custom.Field<outputs.%s, %s>;", Key(f.Name), qualified(r.Module, r.StateName), Quote(f.Name))
+			s.line("    declare readonly %s: base.Field<outputs.%s, %s>;", Key(f.Name), qualified(r.Module, r.StateName), Quote(f.Name))
 		}
 	}
-	s.line("\n    constructor(name: string, args%s: %sArgs, opts?: custom.Options) {", optional(r.Type.Fields), r.Name)
+	s.line("\n    constructor(name: string, args%s: %sArgs, opts?: base.Options) {", optional(r.Type.Fields), r.Name)
 	s.line("        super(%s, %s, [%s], name, args, opts);", Quote(r.APIVersion()), Quote(r.CRD.Kind), strings.Join(outputs, ", "))
 	s.line("    }")
 	for _, reference := range r.References {
@@ -74,9 +74,9 @@ func (s *source) class(r *model.Resource) {
 	s.line("\nexport type %sArgs = inputs.%sArgs;", r.Name, qualified(r.Module, r.Name))
 }
 
-func (s *source) isInstance(class, runtime, token string) {
+func (s *source) isInstance(class, token string) {
 	s.line("    static isInstance(value: unknown): value is %s {", class)
-	s.line("        return %s.hasType(value, %s);", runtime, Quote(token))
+	s.line("        return base.hasType(value, %s);", Quote(token))
 	s.line("    }\n")
 }
 
@@ -114,6 +114,6 @@ func (s *source) reference(reference model.Reference) {
 	s.line("")
 	s.comment(indent, "Returns a reference to this object. A resource that uses it depends on this one.")
 	s.line("    %s(): pulumi.Output<{ %s }> {", Method(reference), strings.Join(types, "; "))
-	s.line("        return custom.reference(this, (%s) => ({ %s }));", parameters, strings.Join(values, ", "))
+	s.line("        return base.reference(this, (%s) => ({ %s }));", parameters, strings.Join(values, ", "))
 	s.line("    }")
 }

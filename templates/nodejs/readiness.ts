@@ -9,7 +9,7 @@ import { valueOf } from "./internal/engine";
 import { Guard, Settings } from "./internal/guard";
 import { currentRun } from "./internal/run";
 
-export type { Options } from "./internal/custom";
+export type { Options } from "./internal/base";
 export type { Settings };
 
 type AnyOptions = pulumi.CustomResourceOptions & pulumi.ComponentResourceOptions;

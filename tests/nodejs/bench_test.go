@@ -66,7 +66,7 @@ func BenchmarkBesideCrd2pulumi(b *testing.B) {
 					return milliseconds
 				}
 			}
-			report("import", 9, load(ours, p.ourModule), load(filepath.Join(theirs, "bin"), p.peerModule))
+			report("import", 9, load(ours, p.ourModule), load(filepath.Join(theirs, "bin", "index.js"), p.peerModule))
 			b.ReportMetric(0, "ns/op")
 		})
 	}

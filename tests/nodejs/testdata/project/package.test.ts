@@ -8,10 +8,10 @@ function loadedBy(code: string): string {
 }
 
 for (const code of ['require("cert-manager").v1.Issuer', 'import("cert-manager").then((sdk) => sdk.certmanager.v1.Issuer)']) {
-    test(`${code} loads no other group, no installer and no Kubernetes classes`, () => {
+    test(`${code} loads no other group, no runtime and no Kubernetes classes`, () => {
         const loaded = loadedBy(code);
         assert.match(loaded, /_build\/certmanager\/v1/);
-        assert.doesNotMatch(loaded, /acme|internal\/(install|assets)|@pulumi\/kubernetes\/index/);
+        assert.doesNotMatch(loaded, /acme|internal\/(install|assets|guard)|@pulumi\/kubernetes\/index/);
     });
 }
 
