@@ -20,7 +20,7 @@ module[process.argv[3]].name;
 console.log(performance.now() - start);`
 
 // BenchmarkBesideCrd2pulumi reports our cost and that of the binary at $CRD2PULUMI for three projects of $CORPUS: the
-// CPU time of generation and of tsc, and the time of an import. Use -benchtime 1x: it takes its own medians.
+// CPU time of generation and of tsc, and the time of an import. Use -benchtime 1x: it repeats what is quick, and takes medians.
 func BenchmarkBesideCrd2pulumi(b *testing.B) {
 	peer, corpus := os.Getenv("CRD2PULUMI"), os.Getenv("CORPUS")
 	if peer == "" || corpus == "" {
@@ -54,7 +54,7 @@ func BenchmarkBesideCrd2pulumi(b *testing.B) {
 			report("generate", 3, cpu(b, binary, "generate", "--name", p.name, "--crds", filepath.Dir(crds[0]), "--nodejs-out", ours),
 				cpu(b, peer, append([]string{"--force", "--nodejsPath", theirs}, crds...)...))
 			repairImports(b, theirs)
-			report("tsc", 3, cpu(b, module(".bin/tsc"), "-p", ours), cpu(b, module(".bin/tsc"), "-p", theirs, "--skipLibCheck"))
+			report("tsc", 1, cpu(b, module(".bin/tsc"), "-p", ours), cpu(b, module(".bin/tsc"), "-p", theirs, "--skipLibCheck"))
 			// The peer's compiled code reads its version from here.
 			must(b, os.Link(filepath.Join(theirs, "package.json"), filepath.Join(theirs, "bin", "package.json")))
 			load := func(dir, module string) func() float64 {
@@ -66,7 +66,7 @@ func BenchmarkBesideCrd2pulumi(b *testing.B) {
 					return milliseconds
 				}
 			}
-			report("import", 9, load(ours, p.ourModule), load(filepath.Join(theirs, "bin", "index.js"), p.peerModule))
+			report("import", 21, load(ours, p.ourModule), load(filepath.Join(theirs, "bin", "index.js"), p.peerModule))
 			b.ReportMetric(0, "ns/op")
 		})
 	}

@@ -27,6 +27,18 @@ func TestCRDsOutliveTheirInstall(t *testing.T) {
 		second.start("withCRDs", "up", "unchanged").succeeds()
 		second.stack.Destroy().Must(t)
 		second.wantObject(trees, false)
+
+		// A release from elsewhere may be renamed only once the SDK has made Helm keep its CRDs.
+		third := newSite(t, cluster)
+		third.Path = rig.OrchardChart()
+		third.start("handWritten", "up").succeeds()
+		renamed := map[string]any{"name": "new"}
+		third.HelmOptions = renamed
+		third.start("withCRDs", "preview").failsWith(`changing the release's name from "old" to "new"`)
+		third.HelmOptions = nil
+		third.start("withCRDs", "up").succeeds()
+		third.HelmOptions = renamed
+		third.start("withCRDs", "preview").succeeds()
 	})
 
 	t.Run("without one", func(t *testing.T) {

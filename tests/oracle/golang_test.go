@@ -26,7 +26,6 @@ import (
 //   - An enum is constants of pulumi.String or pulumi.Int, with no type or Output family, so that a plain string fits.
 //   - Arguments have no ApiVersion and Kind: the constructor sets them, whatever the program says.
 //   - A field that the configuration renames has its new name.
-//   - There is no <Kind>Exists function: ctx.ExistsResource does the same.
 //   - Core types are those of pulumi-kubernetes, not copies.
 //   - There is no Provider and no resource module: the Kubernetes SDK has registered those.
 func TestGoAPI(t *testing.T) {
@@ -88,7 +87,7 @@ func compare(t *testing.T, pkg *model.Package, ours map[string]*types.Scope) (co
 		file, err := parser.ParseFile(token.NewFileSet(), name, source, parser.SkipObjectResolution)
 		must(t, err)
 		for _, e := range exports(file, path.Base(name) == "pulumiEnums.go") {
-			if compared++; !has(scope, e) && !isListed(pkg, e) {
+			if compared++; !has(scope, e) && !isRenamed(pkg, e) {
 				t.Errorf("%s: we lack %s %s", folder, e.name, e.member)
 			}
 		}
@@ -96,11 +95,11 @@ func compare(t *testing.T, pkg *model.Package, ours map[string]*types.Scope) (co
 	return compared
 }
 
-func isListed(pkg *model.Package, e export) bool {
+func isRenamed(pkg *model.Package, e export) bool {
 	renamed := func(p model.Path) bool {
 		return e.member == cgstrings.UppercaseFirst(p.Field.Name) && e.member != p.Field.GoName
 	}
-	return e.member == "" && strings.HasSuffix(e.name, "Exists") || slices.ContainsFunc(pkg.Root.Paths, renamed)
+	return slices.ContainsFunc(pkg.Root.Paths, renamed)
 }
 
 // export is a name of a package, or a field or method of it.

@@ -49,9 +49,8 @@ const declaredChildren = new WeakMap<pulumi.Resource, Promise<unknown>>();
 export abstract class Component extends pulumi.ComponentResource {
     protected constructor(token: string, name: string, opts: pulumi.ComponentResourceOptions | undefined, fill: (body: Body, self: Component) => Installed) {
         super(token, name, {}, opts);
-        const { children, status } = fill(require("./install"), this);
+        const { children, outputs } = fill(require("./install"), this);
         declaredChildren.set(this, children);
-        const outputs = status ? { status } : {};
         Object.assign(this, outputs);
         this.registerOutputs(outputs);
     }

@@ -2,7 +2,7 @@
 
 import * as pulumi from "@pulumi/pulumi";
 import { hasEngine, readStack } from "../engine";
-import { isFields, mapFields, text, Value } from "../values";
+import { isFields, lookUp, mapFields, text, Value } from "../values";
 
 export const releaseType = "kubernetes:helm.sh/v3:Release";
 export const crdType = "kubernetes:apiextensions.k8s.io/v1:CustomResourceDefinition";
@@ -48,11 +48,12 @@ export class History {
                 warn(`cannot read the stack's state, so a downgrade of the chart would go unnoticed: ${error}`);
             }
         }
+        const component = entry(componentURN);
         const entries = Object.entries(resources)
             .map(([urn, { outputs }]) => entry(urn, outputs as Value))
-            .filter(({ type }) => type === releaseType || type.startsWith(crdType))
+            .filter(({ type }) => type === releaseType || type.startsWith(crdType) || type === component.type)
             .map((found) => ({ ...found, outputs: withoutSecrecy(found.outputs) ?? {} }));
-        return new History(entries, entry(componentURN), aliased);
+        return new History(entries, component, aliased);
     }
 
     has(token: string, role: string): boolean {
@@ -63,6 +64,12 @@ export class History {
     release(chart?: string): Value {
         const moved = (e: Entry) => this.aliased && e.name.endsWith("-helm") && text(e.outputs, "status", "chart") === chart;
         return this.child(releaseType, "helm") ?? this.only(moved);
+    }
+
+    /** Says whether the component's release was installed by an SDK, and so leaves its CRDs when it goes. */
+    keptCRDs(): boolean {
+        const { type, name } = this.component;
+        return this.entries.some((e) => e.type === type && (this.aliased || e.name === name) && lookUp(e.outputs, "crdsKept") === true);
     }
 
     /** Lists the CRDs that the stack would delete if they left the program, each with its resource. */

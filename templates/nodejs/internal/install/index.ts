@@ -13,7 +13,7 @@ import { decide, Release } from "./release";
 export interface Installed {
     /** Resolves once all children are declared. */
     children: Promise<pulumi.Resource[]>;
-    status?: pulumi.Output<unknown>;
+    outputs: { status?: pulumi.Output<unknown>; crdsKept?: pulumi.Output<boolean> };
 }
 
 /** Gives a component its Helm release. args holds the typed values, and helmOptions. */
@@ -42,7 +42,8 @@ export function installChart(component: pulumi.ComponentResource, name: string, 
         return arrangeDeletion(installation, doomed, [...before, helm]);
     });
     installation.finish(children, applied.then((before) => [...before, helm]));
-    return { children, status: helm.status };
+    // crdsKept tells later runs that the release can be replaced. It is saved only once the release is in place.
+    return { children, outputs: { status: helm.status, crdsKept: helm.urn.apply(() => true) } };
 }
 
 /** Gives a component the CRDs that the SDK's chart, if it has one, does not ship. */
@@ -52,7 +53,7 @@ export function installCRDs(component: pulumi.ComponentResource, name: string, a
     const applied = apply(installation, names);
     const children = arrangeDeletion(installation, args.deleteCrds ? names : [], applied);
     installation.finish(children, Promise.resolve(applied));
-    return { children };
+    return { children, outputs: {} };
 }
 
 function isPlain(input: unknown): input is Fields {

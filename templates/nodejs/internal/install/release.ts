@@ -2,6 +2,7 @@
 
 import { plan } from "../data";
 import { contains, Fields, isFields, layered, lookUp, mapFields, reveal, Secret, text, Value } from "../values";
+import { crdsAmong } from "./crds";
 import { fileValues, unpack } from "./files";
 import type { Installation } from "./installation";
 import { additions, enabled } from "./plan";
@@ -18,7 +19,8 @@ export interface Release {
 }
 
 export async function decide(installation: Installation, typed: Value, options: Fields): Promise<Release> {
-    const previous = (await installation.history).release(plan.name);
+    const history = await installation.history;
+    const previous = history.release(plan.name);
     const inputs = Object.fromEntries(Object.entries(options).filter(([key, value]) => key !== "deleteCrds" && (reveal(value) ?? "") !== ""));
     inputs.name ??= text(previous, "name") || installation.name;
 
@@ -27,6 +29,9 @@ export async function decide(installation: Installation, typed: Value, options: 
     const applied = lookUp(options, "skipCrds") === true ? [] : enabled(plan.applied, effective).names;
     const release = { inputs, previous, applied, rendered, deleteCRDs: lookUp(options, "deleteCrds") === true };
     checkDowngrade(installation, release);
+    if (!history.keptCRDs()) {
+        checkReplacement(installation, release);
+    }
     await locate(installation, release, guarded);
     return release;
 }
@@ -79,6 +84,17 @@ function checkDowngrade(installation: Installation, { inputs, previous }: Releas
         );
     }
     installation.warn(`downgrading chart ${plan.name} from ${running} to ${wanted}, as helmOptions.version asks`);
+}
+
+/** Refuses to replace a release that no SDK has upgraded yet. Helm would go by its old manifest, in which the CRDs may have no keep policy. */
+function checkReplacement(installation: Installation, { inputs, previous, deleteCRDs }: Release): void {
+    const changed = ["name", "namespace"].find((key) => text(inputs, key) !== "" && text(inputs, key) !== text(previous, key));
+    if (changed && !deleteCRDs && crdsAmong(lookUp(previous, "resourceNames")).length > 0) {
+        throw installation.error(
+            `changing the release's ${changed} from "${text(previous, changed)}" to "${text(inputs, changed)}" replaces it, and Helm may delete ` +
+                `its CRDs and every object of their kinds. Run one update with the old ${changed} first, which makes Helm keep them`,
+        );
+    }
 }
 
 /** Settles where the chart comes from. */

@@ -75,6 +75,12 @@ export const scenarios: Record<string, (site: Site) => void> = {
         install(site, "orchard", {}, { crds: {}, webhook: { enabled: false } });
         tree(site);
     },
+    // What a hand-written component with the same token left in the stack.
+    handWritten({ namespace, path }) {
+        const parent = new pulumi.ComponentResource("orchard:index:Orchard", "orchard");
+        const values = { crds: { keep: false }, webhook: { enabled: false } };
+        new k8s.helm.v3.Release("orchard-helm", { chart: path, name: "old", namespace, skipAwait: true, values }, { parent });
+    },
     example(site) {
         // No pods run here, and the chart comes from the disk.
         const changes = { startupapicheck: { enabled: false }, webhook: { url: { host: new URL(site.webhook.url).host } } };
