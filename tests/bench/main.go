@@ -8,6 +8,7 @@ import (
 	"flag"
 	"fmt"
 	"log"
+	"math"
 	"os"
 	"path"
 	"path/filepath"
@@ -21,6 +22,7 @@ var (
 	parts     = flag.String("parts", "generate,compile,scale,commands", "what to measure")
 	runs      = flag.Int("runs", 5, "how often to run each command but the compiler")
 	memoryCap = flag.Int("memory-cap", 8192, "the `megabytes` that one compiler process may take")
+	maxLines  = flag.Int("max-lines", math.MaxInt, "do not compile a baseline SDK of more `lines` than this")
 	chartFile = flag.String("chart", "", "draw the ratios into this SVG `file`")
 )
 
@@ -109,7 +111,7 @@ func compare(work, crds string, baseline func(out, crds string) []string) compar
 			log.Printf("%s, %s: %.200v", c.name, label, s.generate.err)
 			return s
 		}
-		if s.size = sizeOf(out); wanted("compile") {
+		if s.size = sizeOf(out); wanted("compile") && (label == "ours" || s.size.lines <= *maxLines) {
 			s.compile = compile(out)
 		}
 		log.Printf("%s, %s: generate %.2f s, compile %.0f s %v", c.name, label, s.generate.wall.Seconds(), s.compile.cpu.Seconds(), s.compile.err)

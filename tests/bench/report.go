@@ -29,7 +29,7 @@ var columns = []column{
 // ratio returns the baseline's figure over ours, or 0 if it has none. After a stop at the cap, it is a lower bound.
 func (col column) ratio(c comparison) (ratio float64, bound string) {
 	switch failed := c.baseline.compile.err != nil && col.compiles; {
-	case c.baseline.generate.err != nil, failed && !c.baseline.compile.hitCap():
+	case c.baseline.generate.err != nil, col.value(c.baseline) == 0, failed && !c.baseline.compile.hitCap():
 		return 0, ""
 	case failed:
 		bound = ">"
@@ -51,7 +51,10 @@ func report(comparisons []comparison) {
 	for _, c := range comparisons {
 		cells := []string{c.name}
 		for i, col := range shown {
-			cell := fmt.Sprintf(col.format+" / fails", col.value(c.ours))
+			cell := fmt.Sprintf(col.format+" / not run", col.value(c.ours))
+			if c.baseline.generate.err != nil || c.baseline.compile.err != nil {
+				cell = fmt.Sprintf(col.format+" / fails", col.value(c.ours))
+			}
 			if ratio, bound := col.ratio(c); ratio > 0 {
 				cell = fmt.Sprintf(col.format+" / %s"+col.format+" (%s%.1fx)", col.value(c.ours), bound, col.value(c.baseline), bound, ratio)
 				logs[i], counts[i] = logs[i]+math.Log(ratio), counts[i]+1
@@ -110,6 +113,10 @@ func chart(comparisons []comparison) string {
 		for i, c := range rows {
 			ratio, bound := panel.column.ratio(c)
 			width, y := barWidth*ratio/largest, top+i*rowHeight
+			if ratio == 0 {
+				fmt.Fprintf(&svg, `<text x="%.0f" y="%d" fill="#888">no baseline</text>`+"\n", left, y+12)
+				continue
+			}
 			fmt.Fprintf(&svg, `<rect x="%.0f" y="%d" width="%.0f" height="15" fill="#47a"/><text x="%.0f" y="%d">%s%.1f</text>`+"\n",
 				left, y, width, left+width+4, y+12, strings.ReplaceAll(bound, ">", "&gt;"), ratio)
 		}

@@ -20,6 +20,7 @@ import (
 )
 
 func main() {
+	log.SetOutput(os.Stderr) // Pulumi's packages silence it.
 	if len(os.Args) != 4 {
 		log.Fatal("usage: stock OUT IMPORT-PATH CRDS")
 	}

@@ -10,18 +10,20 @@ import (
 	"github.com/crd2sdk/crd2sdk/tests/corpus"
 )
 
+// Pulumi's packages silence the default logger.
+var stderr = log.New(os.Stderr, "", 0)
+
 func main() {
-	log.SetFlags(0)
 	if len(os.Args) < 2 {
-		log.Fatal("usage: make corpus CORPUS=DIR [PROJECTS='a b']")
+		stderr.Fatal("usage: make corpus CORPUS=DIR [PROJECTS='a b']")
 	}
 	projects, err := corpus.Projects(os.Args[1], os.Args[2:]...)
 	if err != nil {
-		log.Fatal(err)
+		stderr.Fatal(err)
 	}
-	results, err := corpus.Check(context.Background(), projects, func(name string) { log.Println(name) })
+	results, err := corpus.Check(context.Background(), projects, func(name string) { stderr.Println(name) })
 	if err != nil {
-		log.Fatal(err)
+		stderr.Fatal(err)
 	}
 	fmt.Println("| Project | Kinds | Warnings | go vet | Resources | Default values | Precise values |\n| --- | --- | --- | --- | --- | --- | --- |")
 	var passed, exact, examples int
@@ -39,7 +41,7 @@ func main() {
 	fmt.Printf("\n%d of %d projects pass every check; %d of %d resources round-trip.\n", passed, len(results), exact, examples)
 	for _, r := range results {
 		if err := r.Err(); err != nil {
-			log.Printf("\n%s: %v", r.Name, err)
+			stderr.Printf("\n%s: %v", r.Name, err)
 		}
 	}
 	if passed < len(results) {

@@ -80,6 +80,7 @@ type Outcome struct {
 
 // Main reads each program's configuration as JSON from standard input, and writes its [Outcome] to standard output.
 func Main(programs map[string]pulumi.RunFunc) {
+	log.SetOutput(os.Stderr) // Pulumi's packages silence it.
 	var configs map[string]map[string]string
 	if err := json.NewDecoder(os.Stdin).Decode(&configs); err != nil {
 		log.Fatal(err)
