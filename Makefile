@@ -13,8 +13,9 @@ CRD2SDK := $(CURDIR)/bin/crd2sdk
 generate: build
 	@set -e; for config in crds/*/crd2sdk.yaml; do $(CRD2SDK) generate --config $$config; done
 
+# Without a version stamp, so that the committed locks do not change with each commit.
 build:
-	go build -o $(CRD2SDK) ./cmd/crd2sdk
+	go build -buildvcs=false -o $(CRD2SDK) ./cmd/crd2sdk
 
 tools:
 	tests/tools/install
