@@ -7,9 +7,11 @@ package pschema
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/pulumi/pulumi/pkg/v3/codegen/schema"
 
 	"github.com/crd2sdk/crd2sdk/gen/core"
@@ -43,8 +45,10 @@ func Emit(pkg *model.Package) ([]fileset.File, error) {
 // Bind validates a schema that refers to no other package, and prepares it for one of Pulumi's generators.
 func Bind(spec schema.PackageSpec) (*schema.Package, error) {
 	bound, problems, err := schema.BindSpec(spec, schema.NewNullLoader(), schema.ValidationOptions{})
-	if err == nil && problems.HasErrors() {
-		err = problems.Errs()[0]
+	for _, problem := range problems {
+		if err == nil && problem.Severity == hcl.DiagError {
+			err = errors.New(problem.Summary)
+		}
 	}
 	if err != nil {
 		return nil, fmt.Errorf("a Pulumi package schema cannot express this SDK: %w", err)
@@ -70,9 +74,11 @@ func Spec(pkg *model.Package) schema.PackageSpec {
 		}
 	}
 	if pkg.Chart != nil {
-		owner, _, _ := strings.Cut(pkg.Chart.Token, ":")
+		// The engine takes a dot in a token's package, but a schema does not.
+		owner, member, _ := strings.Cut(pkg.Chart.Token, ":")
+		owner = strings.ReplaceAll(owner, ".", "-")
 		spec.AllowedPackageNames = []string{owner}
-		spec.Resources[pkg.Chart.Token] = b.component(pkg.Chart)
+		spec.Resources[owner+":"+member] = b.component(pkg.Chart)
 	}
 	spec.Language = languages(pkg, b.modules)
 	return spec

@@ -41,7 +41,7 @@ spec:
 }
 
 func TestSchemaOfAChart(t *testing.T) {
-	pkg := load(t, &config.Config{Name: "orchard", Chart: config.Chart{Ref: "../../crds/orchard/chart"}}, "")
+	pkg := load(t, &config.Config{Name: "orchard-1.0", Chart: config.Chart{Ref: "../../crds/orchard/chart"}}, "")
 	files, err := pschema.Emit(pkg)
 	if err != nil {
 		t.Fatal(err)
@@ -56,7 +56,7 @@ func TestSchemaOfAChart(t *testing.T) {
 	if tree := spec.Resources["kubernetes:orchard.example.com/v1:Tree"]; !slices.Equal(tree.RequiredInputs, []string{"spec"}) || tree.InputProperties["kind"].Const != "Tree" {
 		t.Errorf("Tree is %+v", tree)
 	}
-	if component := spec.Resources["orchard:index:Orchard"]; !component.IsOverlay || component.InputProperties["replicaCount"].Type != "integer" {
+	if component := spec.Resources["orchard-1-0:index:Orchard10"]; !component.IsOverlay || component.InputProperties["replicaCount"].Type != "integer" {
 		t.Errorf("the component is %+v", component)
 	}
 	for _, language := range []string{"python", "csharp", "java"} {

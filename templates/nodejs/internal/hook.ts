@@ -118,9 +118,10 @@ async function tell(ticket: Ticket, cause: Cause, who: string, deadline: number,
     }
 }
 
+/** Continues a line: of a longer message, a running update shows only the first. */
 function serialHint(): string {
     return engine.workers() !== 1
         ? ""
-        : "\nWith --parallel 1 a waiting resource can keep all others out. If this program installs the operator, " +
-              "name the install with readiness.installedBy, or raise --parallel.";
+        : " (With --parallel 1 a waiting resource can keep all others out. If this program installs the operator, " +
+              "name the install with readiness.installedBy, or raise --parallel.)";
 }
