@@ -31,10 +31,10 @@ export function installedBy(...installs: pulumi.Resource[]): void {
         if (!pulumi.Resource.isInstance(install)) {
             throw new Error("readiness.installedBy needs a resource");
         }
-        // The older ConfigFile and Chart declare their children late, and list them in ready.
-        const { ready, status } = install as { ready?: unknown; status?: unknown };
-        const parts = pulumi.Output.isInstance<pulumi.Resource[]>(ready) && pulumi.ComponentResource.isInstance(install)
-            ? valueOf(ready).then((children) => [install, ...[children].flat().filter(pulumi.Resource.isInstance)])
+        // The older ConfigFile, Chart and Directory declare their children late, and list them in resources.
+        const { resources, status } = install as { resources?: unknown; status?: unknown };
+        const parts = "getResource" in install && pulumi.Output.isInstance<Record<string, unknown>>(resources)
+            ? valueOf(resources).then((children) => [install, ...Object.values(children ?? {}).filter(pulumi.Resource.isInstance)])
             : Promise.resolve([install]);
         const signs = hasType(install, "kubernetes:helm.sh/v3:Release") && pulumi.Output.isInstance(status) ? [status] : [];
         currentRun().installs.push(new Install(install, parts, signs));

@@ -65,13 +65,21 @@ func TestForeignResource(t *testing.T) {
 }
 
 func TestConfigFileInstall(t *testing.T) {
-	s := sharedSite(t)
-	s.writeManifests(s.manifests(s.webhook))
-	d := s.start("configFile", "preview", "up")
-	d.await(waitsForWebhook)
-	s.webhook.Set(rig.Up)
-	d.succeeds()
-	s.wantEdges("oak", "operator")
+	for _, scenario := range []string{"configFile", "olderConfigFile"} {
+		t.Run(scenario, func(t *testing.T) {
+			s := sharedSite(t)
+			s.writeManifests(s.manifests(s.webhook))
+			d := s.start(scenario, "preview", "up")
+			d.await(waitsForWebhook)
+			s.webhook.Set(rig.Up)
+			d.succeeds()
+			if scenario == "configFile" {
+				s.wantEdges("oak", "operator")
+			} else if edges := s.edges("oak"); !slices.Contains(edges, s.Namespace) {
+				t.Errorf("oak depends on %q, and not on the webhook's configuration", edges)
+			}
+		})
+	}
 }
 
 func TestTwoProviders(t *testing.T) {

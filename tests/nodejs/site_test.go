@@ -135,7 +135,12 @@ func (d *deployment) failsWith(text string) {
 // wantEdges compares the names of what a resource depends on in the stack's state.
 func (s *site) wantEdges(name string, want ...string) {
 	s.t.Helper()
-	var got []string
+	if got := s.edges(name); !slices.Equal(got, want) {
+		s.t.Errorf("%s depends on %q, want %q", name, got, want)
+	}
+}
+
+func (s *site) edges(name string) (got []string) {
 	for _, r := range s.stack.Resources() {
 		if r.URN.Name() == name {
 			for _, dependency := range r.Dependencies {
@@ -143,9 +148,8 @@ func (s *site) wantEdges(name string, want ...string) {
 			}
 		}
 	}
-	if slices.Sort(got); !slices.Equal(got, want) {
-		s.t.Errorf("%s depends on %q, want %q", name, got, want)
-	}
+	slices.Sort(got)
+	return got
 }
 
 func (s *site) treePath(name string) string {

@@ -24,7 +24,6 @@ import (
 //
 //   - An alias has its target's methods, so ToIssuerSpecOutput stands for ToClusterIssuerSpecOutput.
 //   - An enum is constants of pulumi.String or pulumi.Int, with no type or Output family, so that a plain string fits.
-//   - Arguments have no ApiVersion and Kind: the constructor sets them, whatever the program says.
 //   - A field that the configuration renames has its new name.
 //   - Core types are those of pulumi-kubernetes, not copies.
 //   - There is no Provider and no resource module: the Kubernetes SDK has registered those.
@@ -108,8 +107,7 @@ type export struct{ name, member string }
 func exports(file *ast.File, constantsOnly bool) (found []export) {
 	add := func(name string, members ...*ast.Ident) {
 		for _, member := range members {
-			setByConstructor := strings.HasSuffix(name, "Args") && isResourceFile(file) && (member.Name == "ApiVersion" || member.Name == "Kind")
-			if token.IsExported(name) && !constantsOnly && member.IsExported() && !setByConstructor {
+			if token.IsExported(name) && !constantsOnly && member.IsExported() {
 				found = append(found, export{name, member.Name})
 			}
 		}
@@ -141,13 +139,6 @@ func exports(file *ast.File, constantsOnly bool) (found []export) {
 		return true
 	})
 	return found
-}
-
-func isResourceFile(file *ast.File) bool {
-	return slices.ContainsFunc(file.Decls, func(d ast.Decl) bool {
-		function, ok := d.(*ast.FuncDecl)
-		return ok && function.Recv == nil && strings.HasPrefix(function.Name.Name, "New")
-	})
 }
 
 func has(scope *types.Scope, e export) bool {

@@ -52,6 +52,10 @@ export const scenarios: Record<string, (site: Site) => void> = {
         tree(site);
         readiness.installedBy(new k8s.yaml.v2.ConfigFile("operator", { file: site.path, skipAwait: true }));
     },
+    olderConfigFile(site) {
+        tree(site);
+        readiness.installedBy(new k8s.yaml.ConfigFile("operator", { file: site.path, skipAwait: true }));
+    },
     twoProviders(site) {
         for (const side of ["east", "west"]) {
             const provider = new k8s.Provider(side);
