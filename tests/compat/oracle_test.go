@@ -126,7 +126,7 @@ func ownersOf(pkg *model.Package) owners {
 			prefix = m.Group + "/" + m.Version + "/"
 		}
 		for _, r := range m.Resources {
-			add(m, owner{prefix + r.CRD.Kind, r.Type}, r.Name, r.StateName)
+			add(m, owner{prefix + r.CRD.Kind, r.Type}, r.Name, r.StateName, r.Name+"Exists")
 		}
 		for _, p := range m.Paths {
 			leaf, _ := p.Field.Type.Leaf()

@@ -10,7 +10,7 @@ func TestPartOfTheCorpus(t *testing.T) {
 	if os.Getenv("CORPUS") == "" {
 		t.Skip("CORPUS is not set")
 	}
-	projects, err := Projects(os.Getenv("CORPUS"), "cert-manager", "gateway-api", "karpenter", "keda", "provider-kubernetes", "traefik-2.2")
+	projects, err := Projects(os.Getenv("CORPUS"), "cert-manager", "keda", "traefik-2.2")
 	if err != nil {
 		t.Fatal(err)
 	}

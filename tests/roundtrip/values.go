@@ -15,6 +15,7 @@ import (
 	"github.com/crd2sdk/crd2sdk/gen/chart"
 	"github.com/crd2sdk/crd2sdk/gen/convert"
 	"github.com/crd2sdk/crd2sdk/gen/diag"
+	"github.com/crd2sdk/crd2sdk/gen/model"
 	"github.com/crd2sdk/crd2sdk/gen/yamldoc"
 	"github.com/crd2sdk/crd2sdk/tests/roundtrip/record"
 )
@@ -50,8 +51,26 @@ func (s *SDK) AddValues(ctx context.Context, dir string, needed map[string]any) 
 	if strings.Contains(string(source), "OtherFields:") {
 		return nil, errors.New("some defaults have no typed field")
 	}
+	// The component adds what switches CRDs on and keeps them, where the values are silent about it.
+	for _, setting := range s.Package.Install.Settings {
+		if !slices.ContainsFunc(setting.Unless, func(path model.ValuePath) bool { return isSet(v.all, path) }) {
+			added := setting.Value
+			for _, key := range slices.Backward(setting.Path) {
+				added = map[string]any{key: added}
+			}
+			v.all, v.needed = loader.MergeMaps(v.all, added.(map[string]any)), loader.MergeMaps(v.needed, added.(map[string]any))
+		}
+	}
 	v.key, err = s.Add(ctx, "values", source, nil)
 	return v, err
+}
+
+func isSet(values map[string]any, path model.ValuePath) bool {
+	if len(path) == 1 {
+		return values[path[0]] != nil
+	}
+	inner, _ := values[path[0]].(map[string]any)
+	return isSet(inner, path[1:])
 }
 
 func defaults(c *helm.Chart) map[string]any {
