@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"context"
 	"maps"
 	"slices"
 	"strings"
@@ -48,7 +49,7 @@ func render(c *helm.Chart, release Release, values table) (map[string]string, *h
 	if err != nil {
 		return nil, nil, err
 	}
-	manifests, err := engine.Engine{CustomTemplateFuncs: fixedFunctions()}.Render(c, top)
+	manifests, err := engine.Engine{CustomTemplateFuncs: fixedFunctions()}.RenderWithContext(context.Background(), c, top)
 	maps.DeleteFunc(manifests, func(path, _ string) bool { return strings.HasSuffix(path, "NOTES.txt") })
 	return manifests, c, err
 }

@@ -9,8 +9,8 @@ import (
 
 func TestParseReportsEveryProblemWithItsPosition(t *testing.T) {
 	for name, test := range map[string]struct{ text, want string }{
-		"misspelt keys": {"nmae: a\nchart:\n  ref: c\n  repository: https://example.com\n  verison: 1.0.0\ngo-out: sdk\nzebra: 1\n", `
-c.yaml:1:1: unknown key "nmae"; did you mean "name"?
+		"misspelt keys": {"namr: a\nchart:\n  ref: c\n  repository: https://example.com\n  verison: 1.0.0\ngo-out: sdk\nzebra: 1\n", `
+c.yaml:1:1: unknown key "namr"; did you mean "name"?
 c.yaml:4:3: unknown key "chart.repository"; did you mean "repo"?
 c.yaml:5:3: unknown key "chart.verison"; did you mean "version"?
 c.yaml:6:1: unknown key "go-out"; did you mean "out" under "go"?

@@ -127,7 +127,7 @@ func spell(t *model.Type) string {
 	if t.Kind != model.Any {
 		return t.Kind.String()
 	}
-	return strings.ReplaceAll(strings.Trim(fmt.Sprint(t.Accepts), "[]"), " ", " or ")
+	return t.Accepted(" or ")
 }
 
 func (r *reader) scalar(v *Value, node *yaml.Node, at place) {

@@ -69,7 +69,7 @@ func fieldDoc(field *model.Field, twins []model.Path) string {
 		facts = append(facts, fmt.Sprintf("One of %s: see [%s].", strings.Join(allowed, ", "), leaf.Name))
 	}
 	if len(leaf.Accepts) > 0 {
-		facts = append(facts, "Takes any of: "+strings.Trim(strings.ReplaceAll(fmt.Sprint(leaf.Accepts), " ", ", "), "[]")+".")
+		facts = append(facts, "Takes any of: "+leaf.Accepted(", ")+".")
 	}
 	facts = append(facts, variants(twins, func(f *model.Field) string {
 		if f.Default == "" {

@@ -111,6 +111,15 @@ func (t *Type) SortFields() {
 	slices.SortFunc(t.Fields, func(a, b *Field) int { return strings.Compare(a.Name, b.Name) })
 }
 
+// Accepted spells the kinds of Accepts, with separator between them.
+func (t *Type) Accepted(separator string) string {
+	names := make([]string, len(t.Accepts))
+	for i, kind := range t.Accepts {
+		names[i] = kind.String()
+	}
+	return strings.Join(names, separator)
+}
+
 // Leaf strips lists and maps from t. The nesting that it returns spells them from the inside out, as Pulumi's
 // type names do: a map of lists of strings is a String with nesting "ArrayMap".
 func (t *Type) Leaf() (leaf *Type, nesting string) {

@@ -60,7 +60,7 @@ func constant(text string) string {
 		switch {
 		case r == '.' && between(unicode.IsDigit):
 			spelled.WriteByte(0)
-		case isSymbol && !(strings.ContainsRune("-_./:", r) && i > 0):
+		case isSymbol && (i == 0 || !strings.ContainsRune("-_./:", r)):
 			spelled.WriteString(" " + word + " ")
 		default:
 			spelled.WriteRune(r)

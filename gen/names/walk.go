@@ -28,7 +28,7 @@ func (s *scope) walk(f *model.Field, parent place) string {
 	}
 	t, nesting := f.Type.Leaf()
 	if t.Kind != model.Object && len(t.Enum) == 0 {
-		return nesting + t.Kind.String() + accepted(t)
+		return nesting + t.Kind.String() + t.Accepted("|")
 	}
 	at := place{text: join(parent.text, f.Name), name: parent.name + f.GoName, depth: parent.depth + 1, resource: parent.resource}
 	ask := request{key: at.text, rank: rankType, depth: at.depth, suffix: "Type", assign: func(name string) { t.Name = name }}
@@ -67,13 +67,6 @@ func (s *scope) walk(f *model.Field, parent place) string {
 	}
 	s.wish(ask)
 	return nesting + strconv.Itoa(u.signature)
-}
-
-func accepted(t *model.Type) string {
-	if len(t.Accepts) == 0 {
-		return ""
-	}
-	return fmt.Sprint(t.Accepts)
 }
 
 func (n *namer) signature(structure string) int {

@@ -22,7 +22,7 @@ func spell(t *model.Type) string {
 		}
 		text = "{" + strings.Join(fields, ", ") + map[bool]string{true: ", ..."}[t.Open] + "}"
 	case t.Accepts != nil:
-		text = fmt.Sprint(t.Accepts)
+		text = "[" + t.Accepted(" ") + "]"
 	case t.Enum != nil:
 		text += fmt.Sprint(t.Enum)
 	}

@@ -224,10 +224,10 @@ func kindsOfType(t *model.Type) kindSet {
 func kindsOfNodes(nodes ...*yaml.Node) kindSet {
 	var set kindSet
 	for _, node := range nodes {
-		switch {
-		case node.Kind == yaml.MappingNode:
+		switch node.Kind {
+		case yaml.MappingNode:
 			set |= mapping
-		case node.Kind == yaml.SequenceNode:
+		case yaml.SequenceNode:
 			set |= list
 		default:
 			set |= scalarTags[yamldoc.Tag(node)]

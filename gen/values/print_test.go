@@ -44,7 +44,7 @@ func spell(t *model.Type) string {
 	case t.Open:
 		return "open object"
 	case t.Accepts != nil:
-		return strings.ReplaceAll(strings.Trim(fmt.Sprint(t.Accepts), "[]"), " ", "|")
+		return t.Accepted("|")
 	case t.Enum != nil:
 		return fmt.Sprint(t.Kind, " ", t.Enum)
 	}

@@ -13,8 +13,6 @@ import (
 
 func object() resource.PropertyValue { return resource.NewProperty(resource.PropertyMap{}) }
 
-func unknown() resource.PropertyValue { return resource.MakeComputed(resource.NewProperty("")) }
-
 func reveal(v resource.PropertyValue) resource.PropertyValue {
 	for v.IsSecret() {
 		v = v.SecretValue().Element

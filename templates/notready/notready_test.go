@@ -13,7 +13,7 @@ type cases struct {
 	Next     []struct {
 		Name                             string
 		Failures                         int
-		WaitedMs, DeadlineMs, IntervalMs time.Duration
+		WaitedMs, DeadlineMs, IntervalMs int
 		Retry                            bool
 	}
 }
@@ -49,8 +49,8 @@ func TestDenialStandsWhateverItQuotes(t *testing.T) {
 
 func TestNext(t *testing.T) {
 	for _, c := range readCases(t).Next {
-		interval, retry := Pace().Next(c.Failures, c.WaitedMs*time.Millisecond, c.DeadlineMs*time.Millisecond)
-		if retry != c.Retry || interval != c.IntervalMs*time.Millisecond {
+		interval, retry := Pace().Next(c.Failures, milliseconds(c.WaitedMs), milliseconds(c.DeadlineMs))
+		if retry != c.Retry || interval != milliseconds(c.IntervalMs) {
 			t.Errorf("%s: got %v, %v; want %dms, %v", c.Name, interval, retry, c.IntervalMs, c.Retry)
 		}
 	}

@@ -21,21 +21,23 @@ type Pacing struct {
 }
 
 type paceFile struct {
-	DeadlineMs, PreviewDeadlineMs, IntervalMs, BriskForMs, RemindEveryMs, AdmitEveryMs time.Duration
+	DeadlineMs, PreviewDeadlineMs, IntervalMs, BriskForMs, RemindEveryMs, AdmitEveryMs int
 	MaxFailures                                                                        int
 }
+
+func milliseconds(n int) time.Duration { return time.Duration(n) * time.Millisecond }
 
 // Pace returns the pacing of rules.json.
 func Pace() Pacing {
 	p := rules().Pace
 	return Pacing{
-		Deadline:        p.DeadlineMs * time.Millisecond,
-		PreviewDeadline: p.PreviewDeadlineMs * time.Millisecond,
-		Interval:        p.IntervalMs * time.Millisecond,
-		BriskFor:        p.BriskForMs * time.Millisecond,
+		Deadline:        milliseconds(p.DeadlineMs),
+		PreviewDeadline: milliseconds(p.PreviewDeadlineMs),
+		Interval:        milliseconds(p.IntervalMs),
+		BriskFor:        milliseconds(p.BriskForMs),
 		MaxFailures:     p.MaxFailures,
-		RemindEvery:     p.RemindEveryMs * time.Millisecond,
-		AdmitEvery:      p.AdmitEveryMs * time.Millisecond,
+		RemindEvery:     milliseconds(p.RemindEveryMs),
+		AdmitEvery:      milliseconds(p.AdmitEveryMs),
 	}
 }
 
