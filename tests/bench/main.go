@@ -48,6 +48,7 @@ func main() {
 	must(err)
 	defer func() { must(os.RemoveAll(work)) }()
 
+	*crd2sdk = installed(work, *crd2sdk)
 	corpus := flag.Arg(0)
 	projects := func(folder string) []string {
 		found, _ := filepath.Glob(filepath.Join(corpus, "*", folder))
@@ -84,18 +85,27 @@ func must(err error) {
 	}
 }
 
+// installed returns a copy of a program. On Linux, a file that the linker has just written is mapped in large
+// pieces, which adds tens of megabytes to the peak memory of whatever runs it.
+func installed(work, program string) string {
+	copied := absolute(filepath.Join(work, filepath.Base(program)))
+	must(measure(".", "cp", program, copied).err)
+	return copied
+}
+
 // newBaseline returns a function that gives the baseline's command line.
 func newBaseline(work string) func(out, crds string) []string {
 	if peer := os.Getenv("CRD2PULUMI"); peer != "" {
 		fmt.Println("Baseline: crd2pulumi")
+		peer = installed(work, peer)
 		return func(out, crds string) []string {
 			files, _ := filepath.Glob(filepath.Join(crds, "*.y*ml"))
 			return append([]string{peer, "--goPath", out}, files...)
 		}
 	}
 	fmt.Println("Baseline: Pulumi's Go generator, with one type for each path")
-	stock := filepath.Join(work, "stock")
-	must(measure(".", "go", "build", "-o", stock, "./bench/stock").err)
+	must(measure(".", "go", "build", "-o", filepath.Join(work, "built", "stock"), "./bench/stock").err)
+	stock := installed(work, filepath.Join(work, "built", "stock"))
 	return func(out, crds string) []string { return []string{stock, out, importPath(out), crds} }
 }
 

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"go/format"
 	"maps"
@@ -74,8 +75,8 @@ func checkFormat(name string) error {
 		return err
 	}
 	if formatted, err := format.Source(source); err != nil || !bytes.Equal(formatted, source) {
-		// Removed, so that the next run checks it again.
-		return fmt.Errorf("%s.bad is not as gofmt leaves it: %v %v", name, err, os.Rename(name, name+".bad"))
+		// Moved away, so that the next run checks it again.
+		return errors.Join(fmt.Errorf("%s.bad is not as gofmt leaves it", name), err, os.Rename(name, name+".bad"))
 	}
 	return nil
 }

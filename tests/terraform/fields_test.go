@@ -59,7 +59,7 @@ func TestMistakesFailThePlanAndNameTheirPath(t *testing.T) {
 		{`{ mode = local.later.text, note = sensitive(["hunter2"]) }`, "spec.note: must be a string"},
 		{`{ mode = "fast", tags = local.later.tags, owner = local.later.owner, parts = [{ name = local.later.text, pins = { r = 1 } }] }`,
 			"spec.parts[0].pins.r: must be an object"},
-		{`{ mode = "fast", parts = local.later.parts, owner = { nmae = "a" } }`, "spec.owner.nmae: no such field"},
+		{`{ mode = "fast", parts = local.later.parts, owner = { namr = "a" } }`, "spec.owner.namr: no such field"},
 	}
 	var main strings.Builder
 	for i, mistake := range mistakes {

@@ -58,7 +58,9 @@ func (m *Mocks) NewResource(args pulumi.MockResourceArgs) (string, resource.Prop
 }
 
 // Call implements [pulumi.MockResourceMonitor].
-func (*Mocks) Call(pulumi.MockCallArgs) (resource.PropertyMap, error) { return resource.PropertyMap{}, nil }
+func (*Mocks) Call(pulumi.MockCallArgs) (resource.PropertyMap, error) {
+	return resource.PropertyMap{}, nil
+}
 
 func revealed(v resource.PropertyValue) any {
 	return v.MapRepl(nil, func(inner resource.PropertyValue) (any, bool) {
