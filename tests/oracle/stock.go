@@ -1,5 +1,5 @@
-// Package oracle runs Pulumi's own generators on our schema: to check our Go API against theirs, to check that the
-// schema serves other languages, and to give benchmarks a baseline.
+// Package oracle runs Pulumi's own generators on our schema: to check our Go API against theirs, and to check that
+// the schema serves other languages.
 package oracle
 
 import (

@@ -15,6 +15,7 @@ import (
 
 	"github.com/crd2sdk/crd2sdk/gen"
 	"github.com/crd2sdk/crd2sdk/gen/config"
+	"github.com/crd2sdk/crd2sdk/gen/core"
 	"github.com/crd2sdk/crd2sdk/gen/model"
 	"github.com/crd2sdk/crd2sdk/gen/pschema"
 )
@@ -45,6 +46,7 @@ func generate(out, importPath, crds string) error {
 	for _, module := range sdk.Package.Modules {
 		for _, r := range module.Resources {
 			object := objectSpec(spec.Types, module.Path, r.Type)
+			object.Properties["metadata"] = schema.PropertySpec{TypeSpec: typeSpec(spec.Types, "meta/v1", core.Metadata())}
 			spec.Resources["stock:"+module.Path+":"+r.Name] = schema.ResourceSpec{ObjectTypeSpec: object, InputProperties: object.Properties}
 		}
 	}
