@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -89,6 +90,9 @@ func defaults(c *helm.Chart) map[string]any {
 	return loader.MergeMaps(values, c.Values)
 }
 
+// Core types hold a quantity as text, and Kubernetes reads cpu: "1" as it does cpu: 1.
+var quotedQuantity = regexp.MustCompile(`(?m)^( +(?:cpu|memory): )"([\d.]+)"$`)
+
 // Check returns an error unless every value reached the release, and the chart renders with them as it does alone.
 func (v *Values) Check(outcomes map[string]record.Outcome) error {
 	outcome := outcomes[v.key]
@@ -111,6 +115,11 @@ func (v *Values) Check(outcomes map[string]record.Outcome) error {
 	got, err := chart.Render(v.chart, as, release.Values)
 	if err != nil {
 		return err
+	}
+	for _, manifests := range []map[string]string{want, got} {
+		for name, text := range manifests {
+			manifests[name] = quotedQuantity.ReplaceAllString(text, "$1$2")
+		}
 	}
 	if difference := cmp.Diff(want, got); difference != "" {
 		return fmt.Errorf("the manifests differ (-want +got)\n%s", difference)
