@@ -9,10 +9,10 @@ import (
 
 func TestParseReportsEveryProblemWithItsPosition(t *testing.T) {
 	for name, test := range map[string]struct{ text, want string }{
-		"misspelt keys": {"namr: a\nchart:\n  ref: c\n  repository: https://example.com\n  verison: 1.0.0\ngo-out: sdk\nzebra: 1\n", `
+		"misspelt keys": {"namr: a\nchart:\n  ref: c\n  repository: https://example.com\n  versiom: 1.0.0\ngo-out: sdk\nzebra: 1\n", `
 c.yaml:1:1: unknown key "namr"; did you mean "name"?
 c.yaml:4:3: unknown key "chart.repository"; did you mean "repo"?
-c.yaml:5:3: unknown key "chart.verison"; did you mean "version"?
+c.yaml:5:3: unknown key "chart.versiom"; did you mean "version"?
 c.yaml:6:1: unknown key "go-out"; did you mean "out" under "go"?
 c.yaml:7:1: unknown key "zebra"; the keys here are chart, crds, go, name, nodejs, overrides, references, schema, select, terraform, version`},
 		"wrong shapes": {"name: [a]\ncrds: folder\ngo: sdk\n", `
