@@ -75,9 +75,5 @@ func spell(t *model.Type) string {
 	case len(t.Accepts) == 0:
 		return t.Kind.String()
 	}
-	kinds := make([]string, len(t.Accepts))
-	for i, kind := range t.Accepts {
-		kinds[i] = kind.String()
-	}
-	return strings.Join(kinds, " or ")
+	return t.Accepted(" or ")
 }

@@ -116,15 +116,5 @@ func Type(spelling string) *model.Type {
 	return nil
 }
 
-// Named returns new copies of the types, lists included, that Kubernetes gives to its fields of the given name.
-// It knows only fields that hold objects.
-func Named(fieldName string) []*model.Type {
-	var found []*model.Type
-	for _, t := range load().byField[fieldName] {
-		found = append(found, t.Clone())
-	}
-	return found
-}
-
 // Metadata returns the type of an object's metadata. It is shared, and must not be changed.
 func Metadata() *model.Type { return load().shapes["meta/v1.ObjectMeta"].Type }

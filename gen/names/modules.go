@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"k8s.io/apimachinery/pkg/version"
 
@@ -16,11 +17,12 @@ import (
 // refsFolder holds the reference shapes.
 const refsFolder = "refs"
 
+var reservedFolders = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(internal|vendor|testdata|readiness|` + refsFolder + `|con|prn|aux|nul|(com|lpt)\d)$`)
+})
+
 // isReservedFolder reports whether Go, Windows or the SDK itself has a use for a folder of this name.
-func isReservedFolder(name string) bool {
-	reserved, _ := regexp.MatchString(`^(internal|vendor|testdata|readiness|`+refsFolder+`|con|prn|aux|nul|(com|lpt)\d)$`, name)
-	return reserved
-}
+func isReservedFolder(name string) bool { return reservedFolders().MatchString(name) }
 
 // modules returns a module for each group and version.
 func (n *namer) modules() []*model.Module {
