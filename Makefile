@@ -1,6 +1,8 @@
 # `make generate` is the main job. `make test` installs what it needs under .tools/ and runs everything.
 
 export PATH := $(CURDIR)/.tools/bin:$(CURDIR)/.tools/conda/bin:$(PATH)
+# A cache shared with another checkout gives findings with that checkout's paths, which escape the filters.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 ifdef CORPUS
 override CORPUS := $(abspath $(CORPUS))
 export CORPUS
