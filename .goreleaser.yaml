@@ -10,7 +10,7 @@ builds:
     flags:
       - -trimpath
     ldflags:
-      - -s -w -X github.com/crd2sdk/crd2sdk/gen/version.release=v{{ .Version }}
+      - -s -w -X github.com/crd2sdk/crd2sdk/internal/version.release=v{{ .Version }}
     mod_timestamp: "{{ .CommitTimestamp }}"
 
 archives:

@@ -26,7 +26,7 @@ check-sample: build
 	$(CRD2SDK) check --config crds/orchard/crd2sdk.yaml
 
 test-sdks: generate
-	@set -e; for config in tests/sdks/*/crd2sdk.yaml; do $(CRD2SDK) generate --config $$config; done
+	@set -e; for config in tests/internal/sdks/*/crd2sdk.yaml; do $(CRD2SDK) generate --config $$config; done
 
 test: tools test-sdks
 	go vet ./out/...

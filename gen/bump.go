@@ -15,9 +15,9 @@ import (
 	"github.com/crd2sdk/crd2sdk/gen/compat"
 	"github.com/crd2sdk/crd2sdk/gen/config"
 	"github.com/crd2sdk/crd2sdk/gen/diag"
-	"github.com/crd2sdk/crd2sdk/gen/fileset"
-	"github.com/crd2sdk/crd2sdk/gen/release"
-	"github.com/crd2sdk/crd2sdk/gen/source"
+	"github.com/crd2sdk/crd2sdk/gen/internal/fileset"
+	"github.com/crd2sdk/crd2sdk/gen/internal/read/source"
+	"github.com/crd2sdk/crd2sdk/gen/internal/release"
 )
 
 // Bumped says what [Bump] did. If there was nothing new, only From and To are set.

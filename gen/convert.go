@@ -9,19 +9,24 @@ import (
 	"strings"
 
 	"github.com/crd2sdk/crd2sdk/gen/config"
-	"github.com/crd2sdk/crd2sdk/gen/convert"
 	"github.com/crd2sdk/crd2sdk/gen/diag"
-	"github.com/crd2sdk/crd2sdk/gen/nodejs"
-	"github.com/crd2sdk/crd2sdk/gen/yamldoc"
+	"github.com/crd2sdk/crd2sdk/gen/internal/convert"
+	"github.com/crd2sdk/crd2sdk/gen/internal/emit/golang"
+	"github.com/crd2sdk/crd2sdk/gen/internal/emit/nodejs"
+	"github.com/crd2sdk/crd2sdk/gen/model"
+	"github.com/crd2sdk/crd2sdk/internal/yamldoc"
 )
 
 // Converted is a program made from manifests.
 type Converted struct {
 	Source []byte
 	// Secrets must be set in the stack's configuration before the program runs.
-	Secrets  []convert.Secret
+	Secrets  []Secret
 	Warnings []diag.Diagnostic
 }
+
+// Secret is a value that a converted program takes from the stack's configuration, and where the input has it.
+type Secret = convert.Secret
 
 var printers = map[string]func(*convert.Program, *config.Config) ([]byte, error){
 	"go": printGo,
@@ -31,7 +36,7 @@ var printers = map[string]func(*convert.Program, *config.Config) ([]byte, error)
 }
 
 func printGo(program *convert.Program, cfg *config.Config) ([]byte, error) {
-	options, err := GoOptions(cfg)
+	options, err := golang.OptionsOf(cfg)
 	if err != nil {
 		return nil, err
 	}
@@ -43,6 +48,20 @@ func printGo(program *convert.Program, cfg *config.Config) ([]byte, error) {
 // Convert returns a program in the given language that creates the objects of manifests through cfg's SDK.
 // Each manifest is a file, a folder, a URL, or "-" for standard input.
 func Convert(ctx context.Context, cfg *config.Config, options Options, language string, manifests []string) (*Converted, error) {
+	return convertFiles(ctx, cfg, options, language, manifests, convert.Read)
+}
+
+// ConvertValues returns a program in the given language that installs cfg's chart with the values of a file.
+func ConvertValues(ctx context.Context, cfg *config.Config, options Options, language, file string) (*Converted, error) {
+	if cfg.Chart.Ref == "" {
+		return nil, fmt.Errorf("chart values need %s", cfg.Key("chart.ref"))
+	}
+	return convertFiles(ctx, cfg, options, language, []string{file}, convert.ReadValues)
+}
+
+func convertFiles(ctx context.Context, cfg *config.Config, options Options, language string, refs []string,
+	read func(*model.Package, []yamldoc.File, *diag.List) *convert.Program,
+) (*Converted, error) {
 	printer := printers[language]
 	if printer == nil {
 		return nil, fmt.Errorf("unknown language %q; use %s", language, strings.Join(slices.Sorted(maps.Keys(printers)), " or "))
@@ -51,20 +70,20 @@ func Convert(ctx context.Context, cfg *config.Config, options Options, language 
 	if err != nil {
 		return nil, err
 	}
-	// Manifests are no input of the SDK: the lock does not pin them, and their paths start at the working directory.
+	// These are no input of the SDK: the lock does not pin them, and their paths start at the working directory.
 	reader := (&SDK{config: &config.Config{}}).reader(options)
 	var (
 		files []yamldoc.File
 		diags diag.List
 	)
-	for _, manifest := range manifests {
-		if input, err := reader.Read(ctx, manifest); err != nil {
+	for _, ref := range refs {
+		if input, err := reader.Read(ctx, ref); err != nil {
 			diags.Add(err)
 		} else {
 			files = append(files, input.Files...)
 		}
 	}
-	program := convert.Read(sdk.Package, files, &diags)
+	program := read(sdk.Package, files, &diags)
 	if err := diags.Err(); err != nil {
 		return nil, err
 	}

@@ -14,8 +14,19 @@ import (
 	"io"
 	"time"
 
-	"github.com/crd2sdk/crd2sdk/gen/names"
+	"github.com/crd2sdk/crd2sdk/gen/internal/fileset"
+	"github.com/crd2sdk/crd2sdk/gen/internal/names"
+	"github.com/crd2sdk/crd2sdk/gen/internal/read/source"
 )
+
+// Names records which names an SDK has, so that a later one keeps them.
+type Names = names.Ledger
+
+// Changes lists the files that differ between an SDK and the disk.
+type Changes = fileset.Changes
+
+// DefaultTimeout bounds one download.
+const DefaultTimeout = source.DefaultTimeout
 
 // Options are the settings of one run that do not belong in a configuration. The zero value is ready.
 type Options struct {
@@ -23,14 +34,14 @@ type Options struct {
 	Stdin io.Reader
 	// CacheDir keeps downloads. It defaults to $CRD2SDK_CACHE_DIR, and then to crd2sdk in the user's cache folder.
 	CacheDir string
-	// Timeout bounds each download. It defaults to two minutes.
+	// Timeout bounds each download. It defaults to [DefaultTimeout].
 	Timeout time.Duration
 	// Progress, if set, is told of each step, perhaps from several goroutines at once.
 	Progress func(step string)
 	// UpdateLock accepts inputs whose content is no longer what the lock says.
 	UpdateLock bool
 	// Names are those of an earlier SDK, to be kept. A lock, where there is one, takes their place.
-	Names names.Ledger
+	Names Names
 }
 
 func (o Options) progress(step string) {

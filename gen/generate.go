@@ -5,13 +5,14 @@ import (
 
 	"github.com/crd2sdk/crd2sdk/gen/config"
 	"github.com/crd2sdk/crd2sdk/gen/diag"
-	"github.com/crd2sdk/crd2sdk/gen/fileset"
+	"github.com/crd2sdk/crd2sdk/gen/internal/emit"
+	"github.com/crd2sdk/crd2sdk/gen/internal/fileset"
 )
 
 // Result is an SDK, and how its files differ or differed from those on disk.
 type Result struct {
 	*SDK
-	Changes fileset.Changes
+	Changes Changes
 }
 
 // Generate writes the outputs that cfg names and, if cfg came from a file, the lock beside it. It writes only
@@ -32,7 +33,7 @@ func Check(ctx context.Context, cfg *config.Config, options Options) (*Result, e
 	}
 	if sdk.previous != nil {
 		// Another version of crd2sdk that gives the same files leaves nothing stale.
-		sdk.Lock.Generator = sdk.previous.Generator
+		sdk.lock.Generator = sdk.previous.Generator
 	}
 	return sdk.finish(ctx, options, fileset.Compare)
 }
@@ -53,7 +54,7 @@ func loadForOutput(ctx context.Context, cfg *config.Config, options Options) (*S
 
 func (s *SDK) finish(ctx context.Context, options Options, apply func([]fileset.Set) (fileset.Changes, error)) (*Result, error) {
 	options.progress("generating")
-	sets, err := s.Files()
+	sets, err := s.files()
 	if err != nil {
 		return nil, err
 	}
@@ -68,12 +69,12 @@ func (s *SDK) finish(ctx context.Context, options Options, apply func([]fileset.
 	return &Result{SDK: s, Changes: changes}, nil
 }
 
-// Files renders every output, and the lock, in memory.
-func (s *SDK) Files() ([]fileset.Set, error) {
-	sets, err := render(s.config, s.Package)
-	if err != nil || s.Lock == nil {
+// files renders every output, and the lock, in memory.
+func (s *SDK) files() ([]fileset.Set, error) {
+	sets, err := emit.All(s.Package, s.config)
+	if err != nil || s.lock == nil {
 		return sets, err
 	}
-	set, err := s.Lock.Set()
+	set, err := s.lock.Set()
 	return append(sets, set), err
 }

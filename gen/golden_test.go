@@ -30,6 +30,9 @@ var update = flag.Bool("update", false, "rewrite the want/ files of the golden c
 // (manifests.yaml, converted).
 func TestGolden(t *testing.T) {
 	archives, _ := filepath.Glob("testdata/golden/*.txtar")
+	if len(archives) == 0 {
+		t.Fatal("no cases")
+	}
 	for _, name := range archives {
 		name, _ := filepath.Abs(name)
 		t.Run(strings.TrimSuffix(filepath.Base(name), ".txtar"), func(t *testing.T) {
@@ -102,13 +105,34 @@ func runGolden(t *testing.T, archive *txtar.Archive) map[string]string {
 			if formatted, err := format.Source(data); err != nil || !bytes.Equal(formatted, data) {
 				t.Errorf("%s is not as gofmt leaves it: %v", name, err)
 			}
-			if !strings.HasPrefix(name, "internal/") && !strings.HasPrefix(name, "readiness/") && name != "sdk.go" {
+			if !strings.HasPrefix(name, "internal/") {
+				checkComments(t, name, data)
+			}
+			if !strings.HasPrefix(name, "internal/") && !strings.HasPrefix(name, "readiness/") && name != "crds.go" {
 				got["outline"] += outline(t, name, data)
 			}
 		}
 		return err
 	}))
 	return got
+}
+
+// checkComments looks at a file as pkg.go.dev does, where every exported type and function should say what it is.
+func checkComments(t *testing.T, name string, source []byte) {
+	file, err := parser.ParseFile(token.NewFileSet(), name, source, parser.ParseComments)
+	check(t, err)
+	for _, declaration := range file.Decls {
+		switch d := declaration.(type) {
+		case *ast.FuncDecl:
+			if d.Recv == nil && d.Name.IsExported() && d.Doc == nil {
+				t.Errorf("%s: %s has no comment", name, d.Name)
+			}
+		case *ast.GenDecl:
+			if d.Tok != token.IMPORT && d.Doc == nil {
+				t.Errorf("%s: no comment above %.60s", name, source[d.Pos()-1:])
+			}
+		}
+	}
 }
 
 // outline lists what a user builds values with: Args types and their aliases, and Ref methods.

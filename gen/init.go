@@ -10,9 +10,11 @@ import (
 
 	"github.com/crd2sdk/crd2sdk/gen/config"
 	"github.com/crd2sdk/crd2sdk/gen/diag"
-	"github.com/crd2sdk/crd2sdk/gen/release"
-	"github.com/crd2sdk/crd2sdk/gen/source"
-	"github.com/crd2sdk/crd2sdk/gen/version"
+	"github.com/crd2sdk/crd2sdk/gen/internal/paths"
+	"github.com/crd2sdk/crd2sdk/gen/internal/read/source"
+	"github.com/crd2sdk/crd2sdk/gen/internal/release"
+	"github.com/crd2sdk/crd2sdk/internal/urltext"
+	"github.com/crd2sdk/crd2sdk/internal/version"
 )
 
 // Initialized says what [Init] did.
@@ -79,15 +81,15 @@ func (i *Initialized) portable(cfg *config.Config, file string) (*config.Config,
 		}
 	}
 	var diags diag.List
-	for _, ref := range append(refs, &c.Go.Out, &c.NodeJS.Out, &c.Terraform.Out, &c.Schema.Out) {
+	for _, ref := range append(refs, c.Outputs()...) {
 		if *ref != "" && config.IsPath(*ref) {
-			*ref = source.Relative(filepath.Dir(file), *ref)
+			*ref = paths.Relative(filepath.Dir(file), *ref)
 			continue
 		}
 		stored, err := source.Storable(*ref)
 		if diags.Add(err); stored != *ref {
 			i.Notes = append(i.Notes, fmt.Sprintf("left the credentials out of %s; give them with `helm repo add` or `helm registry login`, "+
-				"or write variables in their place, as in https://user:${TOKEN}@host", source.Public(stored)))
+				"or write variables in their place, as in https://user:${TOKEN}@host", urltext.Public(stored)))
 		}
 		*ref = stored
 	}
@@ -105,14 +107,14 @@ func workflowFor(cfg *config.Config) (release.Edit, error) {
 	if !cfg.Chart.IsRemote() {
 		return release.Edit{}, errors.New("the workflow follows a chart in a repository or registry, and this configuration reads none")
 	}
-	root := source.RepositoryRoot(cfg.Resolve("."))
-	workflow := release.Workflow{Name: cfg.Name, Generator: version.String(), Config: source.Relative(root, cfg.File)}
+	root := paths.RepositoryRoot(cfg.Resolve("."))
+	workflow := release.Workflow{Name: cfg.Name, Generator: version.String(), Config: paths.Relative(root, cfg.File)}
 	if cfg.Go.Out != "" {
-		workflow.GoDir = source.Relative(root, cfg.Resolve(cfg.Go.Out))
+		workflow.GoDir = paths.Relative(root, cfg.Resolve(cfg.Go.Out))
 	}
 	if cfg.NodeJS.Out != "" {
-		workflow.NodeDir = source.Relative(root, cfg.Resolve(cfg.NodeJS.Out))
+		workflow.NodeDir = paths.Relative(root, cfg.Resolve(cfg.NodeJS.Out))
 	}
 	text, err := workflow.Text()
-	return release.Edit{Path: filepath.FromSlash(source.Relative(".", filepath.Join(root, workflow.Path()))), Data: text}, err
+	return release.Edit{Path: filepath.FromSlash(paths.Relative(".", filepath.Join(root, workflow.Path()))), Data: text}, err
 }

@@ -1,7 +1,6 @@
 package gen
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -9,14 +8,16 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/crd2sdk/crd2sdk/gen/chart"
 	"github.com/crd2sdk/crd2sdk/gen/config"
-	"github.com/crd2sdk/crd2sdk/gen/crd"
 	"github.com/crd2sdk/crd2sdk/gen/diag"
+	"github.com/crd2sdk/crd2sdk/gen/internal/read/chart"
+	"github.com/crd2sdk/crd2sdk/gen/internal/read/crd"
+	"github.com/crd2sdk/crd2sdk/gen/internal/read/source"
+	"github.com/crd2sdk/crd2sdk/gen/internal/read/subcharts"
+	"github.com/crd2sdk/crd2sdk/gen/internal/read/usage"
+	"github.com/crd2sdk/crd2sdk/gen/internal/read/values"
 	"github.com/crd2sdk/crd2sdk/gen/model"
-	"github.com/crd2sdk/crd2sdk/gen/source"
-	"github.com/crd2sdk/crd2sdk/gen/values"
-	"github.com/crd2sdk/crd2sdk/gen/yamldoc"
+	"github.com/crd2sdk/crd2sdk/internal/yamldoc"
 )
 
 // parallelReads bounds the entries of one list that are fetched at once.
@@ -68,7 +69,7 @@ func (in *inputs) fetch(ctx context.Context, refs []string, fetchChart func() *s
 					return nil
 				}
 				about := fetched.Chart.Metadata
-				ref = strings.NewReplacer("{version}", cmp.Or(fetched.Version, about.Version), "{appVersion}", about.AppVersion).Replace(ref)
+				ref = strings.NewReplacer("{version}", about.Version, "{appVersion}", about.AppVersion).Replace(ref)
 			}
 			input, err := in.reader.Read(ctx, ref)
 			if in.diags.Add(err); err == nil {
@@ -106,9 +107,12 @@ func (in *inputs) readChart(ctx context.Context, fetchChart func() *source.Chart
 	}
 	var work sync.WaitGroup
 	defer work.Wait()
-	work.Go(func() { in.values = values.Read(in.chart.Chart, in.chart.Display, in.diags) })
+	tree := subcharts.Tree(in.chart.Chart, in.chart.Display)
+	// The first rendering needs no analysis, so the two run side by side.
+	analysis := sync.OnceValue(func() *usage.Analysis { return usage.Trace(tree, in.diags) })
+	work.Go(func() { in.values = values.Read(tree, analysis, in.diags) })
 	in.reading = chart.Read(chart.Source{
-		Chart: in.chart.Chart, Display: in.chart.Display, Repo: in.chart.Repo, Ref: in.chart.Ref, Version: in.chart.Version,
+		Chart: in.chart.Chart, Tree: tree, Analysis: analysis, Private: in.chart.Private, Repo: in.chart.Repo, Ref: in.chart.Ref,
 		Values: valueFiles, Set: settings.Set,
 	}, in.diags)
 	if in.reading != nil {

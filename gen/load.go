@@ -5,29 +5,28 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/crd2sdk/crd2sdk/gen/chart"
 	"github.com/crd2sdk/crd2sdk/gen/config"
-	"github.com/crd2sdk/crd2sdk/gen/crd"
 	"github.com/crd2sdk/crd2sdk/gen/diag"
-	"github.com/crd2sdk/crd2sdk/gen/lock"
+	"github.com/crd2sdk/crd2sdk/gen/internal/lock"
+	"github.com/crd2sdk/crd2sdk/gen/internal/lower"
+	"github.com/crd2sdk/crd2sdk/gen/internal/names"
+	"github.com/crd2sdk/crd2sdk/gen/internal/read/chart"
+	"github.com/crd2sdk/crd2sdk/gen/internal/read/crd"
+	"github.com/crd2sdk/crd2sdk/gen/internal/read/source"
 	"github.com/crd2sdk/crd2sdk/gen/model"
-	"github.com/crd2sdk/crd2sdk/gen/names"
-	"github.com/crd2sdk/crd2sdk/gen/source"
-	"github.com/crd2sdk/crd2sdk/gen/version"
+	"github.com/crd2sdk/crd2sdk/internal/version"
 )
 
 // SDK is a configuration's inputs as a typed model, with every name settled.
 type SDK struct {
 	Package *model.Package
 	// Names records the settled names. Pass it in [Options] to keep them in a later SDK.
-	Names names.Ledger
-	// Lock describes these inputs. It is nil if the configuration came from no file.
-	Lock     *lock.Lock
+	Names    Names
 	Warnings []diag.Diagnostic
 
 	config *config.Config
-	// previous is the lock on disk, if any.
-	previous *lock.Lock
+	// lock describes these inputs, and previous is the one on disk. Only a configuration file has them.
+	lock, previous *lock.Lock
 }
 
 // Load reads the inputs that cfg names, under the lock beside its file if there is one. It needs no outputs, and
@@ -92,12 +91,13 @@ func (s *SDK) load(ctx context.Context, earlier names.Ledger, options Options) e
 	if err := diags.Err(); err != nil {
 		return err
 	}
-	s.Names = names.Assign(s.Package, cfg, earlier, &diags)
+	lower.Package(s.Package, cfg, &diags)
+	s.Names = names.Assign(s.Package, earlier, &diags)
 	if diags.Err() == nil && len(cfg.Outputs()) > 0 {
 		chart.Plan(s.Package, in.reading, &diags)
 	}
 	if cfg.File != "" {
-		s.Lock = newLock(cfg, in, s.Names)
+		s.lock = newLock(cfg, in, s.Names)
 	}
 	s.Warnings = diags.Warnings()
 	return diags.Err()

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/cli-runtime/pkg/genericclioptions"
 
-	"github.com/crd2sdk/crd2sdk/apply"
-	"github.com/crd2sdk/crd2sdk/templates/notready"
+	"github.com/crd2sdk/crd2sdk/internal/apply"
+	"github.com/crd2sdk/crd2sdk/templates/go/notready"
 )
 
 func newApplyCommand() *cobra.Command {
@@ -22,7 +22,8 @@ func newApplyCommand() *cobra.Command {
 		Use:   "apply (-f FILE|DIR|URL|- | -k DIR)",
 		Short: "Apply manifests in one go: CRDs, their operator and their resources",
 		Long: `Apply a stream of manifests with server-side apply: namespaces and CRDs first, then the operator, then what
-needs it. An object that meets a late CRD or webhook is retried while the rest goes on. Nothing is deleted.`,
+needs it. An object that meets a late CRD or webhook is retried while the rest goes on. Nothing is deleted,
+and Helm's delete, rollback and test hooks are left out.`,
 		Example: `  crd2sdk apply -k overlays/production
   helm template --include-crds operator ./chart | crd2sdk apply -f - -f resources/`,
 		Args: cobra.NoArgs,
@@ -81,12 +82,16 @@ func (s *streamFlags) read(cmd *cobra.Command) ([]*apply.Object, error) {
 		return nil, errors.New("--timeout cannot be negative")
 	}
 	s.input.Stdin = cmd.InOrStdin()
-	return apply.Read(cmd.Context(), s.input)
+	objects, leftOut, err := apply.Read(cmd.Context(), s.input)
+	for _, hook := range leftOut {
+		fmt.Fprintln(cmd.ErrOrStderr(), hook)
+	}
+	return objects, err
 }
 
 func (s *streamFlags) run(cmd *cobra.Command, do func(context.Context, []*apply.Object, apply.Options) ([]apply.Failure, error)) error {
 	objects, err := s.read(cmd)
-	if err != nil {
+	if err != nil || len(objects) == 0 {
 		return err
 	}
 	options := s.options

@@ -9,7 +9,6 @@ import (
 	"github.com/crd2sdk/crd2sdk/gen"
 	"github.com/crd2sdk/crd2sdk/gen/compat"
 	"github.com/crd2sdk/crd2sdk/gen/config"
-	"github.com/crd2sdk/crd2sdk/gen/names"
 )
 
 func newDiffCommand() *cobra.Command {
@@ -42,7 +41,7 @@ a folder, a URL, - for standard input, or cluster:[CONTEXT]).`,
 			if err != nil {
 				return err
 			}
-			before, oldErr := loadSide(cmd, shared, args[0], oldVersion, names.Ledger{})
+			before, oldErr := loadSide(cmd, shared, args[0], oldVersion, gen.Names{})
 			after, newErr := loadSide(cmd, shared, args[1], newVersion, before.Names)
 			if err := errors.Join(oldErr, newErr); err != nil {
 				return err
@@ -70,7 +69,7 @@ a folder, a URL, - for standard input, or cluster:[CONTEXT]).`,
 }
 
 // loadSide returns an empty SDK beside an error, so that the other side's problems can be reported too.
-func loadSide(cmd *cobra.Command, cfg config.Config, input, version string, previous names.Ledger) (*gen.SDK, error) {
+func loadSide(cmd *cobra.Command, cfg config.Config, input, version string, previous gen.Names) (*gen.SDK, error) {
 	cfg.Chart.Version = version
 	cfg.SetInput(input)
 	options, done := runOptions(cmd)

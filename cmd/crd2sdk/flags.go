@@ -6,8 +6,10 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/crd2sdk/crd2sdk/gen"
 	"github.com/crd2sdk/crd2sdk/gen/config"
-	"github.com/crd2sdk/crd2sdk/gen/source"
+	"github.com/crd2sdk/crd2sdk/internal/helmrepo"
+	"github.com/crd2sdk/crd2sdk/internal/urltext"
 )
 
 // configFlags are the flags that say what to generate, for every command that takes a configuration.
@@ -37,19 +39,16 @@ func (f *configFlags) register(cmd *cobra.Command) {
 	f.set.StringSliceVar(&c.Select.Kinds, "kind", nil, "keep only kinds that match a `pattern` (repeatable)")
 	f.set.StringSliceVar(&c.Select.Versions, "api-version", nil, "keep only API versions that match a `pattern`, such as v1 (repeatable)")
 
-	f.set.StringVar(&c.Go.Out, "go-out", "", "write the Pulumi Go SDK to this `folder`")
-	f.set.StringVar(&c.Go.Module, "go-module", "", "make the Go SDK a module with this `path` (default: packages of the enclosing module)")
-	f.set.StringVar(&c.NodeJS.Out, "nodejs-out", "", "write the Pulumi TypeScript SDK to this `folder`")
-	f.set.StringVar(&c.NodeJS.Package, "nodejs-package", "", "the npm package's `name` (default: --name)")
-	f.set.StringVar(&c.Terraform.Out, "terraform-out", "", "write the Terraform modules to this `folder`")
-	f.set.StringVar(&c.Schema.Out, "schema-out", "", "write the Pulumi package schema to this `file`")
+	for _, flag := range gen.OutputFlags(c) {
+		f.set.StringVar(flag.Value, flag.Name, "", flag.Usage)
+		if flag.IsFolder {
+			_ = cobra.MarkFlagDirname(f.set, flag.Name) // Fails only for a flag that does not exist.
+		}
+	}
 	f.set.StringVar(&c.Version, "sdk-version", "", "the SDK's own `version` (default "+config.DefaultVersion+")")
 
 	registerConfigFile(cmd, &f.file)
 	cmd.Flags().AddFlagSet(f.set)
-	for _, name := range []string{"go-out", "nodejs-out", "terraform-out"} {
-		_ = cmd.MarkFlagDirname(name) // Fails only for a flag that does not exist.
-	}
 }
 
 func registerConfigFile(cmd *cobra.Command, file *string) {
@@ -82,7 +81,7 @@ func (f *configFlags) config(cmd *cobra.Command) (*config.Config, error) {
 func (f *configFlags) spelled() *config.Config {
 	c := f.settings
 	if c.Chart.Repo == "" && c.Chart.Module == "" {
-		if repo, name, found := source.ExpandAlias(c.Chart.Ref); found {
+		if repo, name, found := helmrepo.ExpandAlias(c.Chart.Ref); found {
 			c.Chart.Repo, c.Chart.Ref = repo, name
 		}
 	}
@@ -98,5 +97,5 @@ func noArguments(cmd *cobra.Command, args []string) error {
 	if cmd.Flags().Changed("crds") {
 		advice = "give --crds a folder, or repeat it for each file"
 	}
-	return fmt.Errorf("unexpected argument %q; %s", source.Public(args[0]), advice)
+	return fmt.Errorf("unexpected argument %q; %s", urltext.Public(args[0]), advice)
 }

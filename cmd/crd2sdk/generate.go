@@ -2,6 +2,8 @@ package main
 
 import (
 	"fmt"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -48,6 +50,7 @@ removed, and no other file is touched.`,
 				return err
 			}
 			printWarnings(cmd, result.Warnings)
+			printEmbedded(cmd, result)
 			fmt.Fprintln(cmd.OutOrStdout(), summary(cfg, result))
 			return nil
 		},
@@ -58,6 +61,42 @@ removed, and no other file is touched.`,
 	return cmd
 }
 
+// printEmbedded says which of a chart's files have just been copied into the SDK, and which have not.
+func printEmbedded(cmd *cobra.Command, result *gen.Result) {
+	pkg := result.Package
+	isCopy := func(path string) bool {
+		return strings.HasSuffix(path, pkg.Install.Archive) || filepath.Base(path) == "README.md"
+	}
+	if len(pkg.Embedded) == 0 || !slices.ContainsFunc(slices.Concat(result.Changes.Missing, result.Changes.Changed), isCopy) {
+		return
+	}
+	note := "note: the SDK embeds these files of the chart: " + briefly(pkg.Embedded)
+	if len(pkg.LeftOut) > 0 {
+		note += "; it leaves out " + briefly(pkg.LeftOut)
+	}
+	fmt.Fprintln(cmd.ErrOrStderr(), note)
+}
+
+// briefly lists sorted paths, with a count in place of the many files of one folder. The SDK's README has them all.
+func briefly(paths []string) string {
+	const mostPerFolder = 3
+	var entries []string
+	for len(paths) > 0 {
+		folder, _, nested := strings.Cut(paths[0], "/")
+		n := 1
+		for nested && n < len(paths) && strings.HasPrefix(paths[n], folder+"/") {
+			n++
+		}
+		if n > mostPerFolder {
+			entries = append(entries, fmt.Sprintf("%s/ (%d files)", folder, n))
+		} else {
+			entries = append(entries, paths[:n]...)
+		}
+		paths = paths[n:]
+	}
+	return strings.Join(entries, ", ")
+}
+
 // summary reads like "widgets: chart 1.2.0 with 40 values, 3 kinds -> sdk (12 files written, 1 removed)".
 func summary(cfg *config.Config, result *gen.Result) string {
 	content := count(len(result.Package.CRDs), "kind")
@@ -66,7 +105,7 @@ func summary(cfg *config.Config, result *gen.Result) string {
 	}
 	var places []string
 	for _, out := range cfg.Outputs() {
-		places = append(places, cfg.Resolve(out))
+		places = append(places, cfg.Resolve(*out))
 	}
 	changes := result.Changes
 	files := count(len(changes.Changed)+len(changes.Missing), "file") + " written"

@@ -13,7 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/crd2sdk/crd2sdk/gen/version"
+	"github.com/crd2sdk/crd2sdk/internal/version"
 )
 
 // errFinding ends a command that ran, and has reported what it found.

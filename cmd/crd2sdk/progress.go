@@ -12,12 +12,11 @@ import (
 
 	"github.com/crd2sdk/crd2sdk/gen"
 	"github.com/crd2sdk/crd2sdk/gen/diag"
-	"github.com/crd2sdk/crd2sdk/gen/source"
 )
 
 // registerTimeout adds the flag that runOptions reads, for commands that download.
 func registerTimeout(cmd *cobra.Command) {
-	cmd.Flags().Duration("timeout", source.DefaultTimeout, "how long each download may take")
+	cmd.Flags().Duration("timeout", gen.DefaultTimeout, "how long each download may take")
 }
 
 // runOptions returns the options for one call into gen, with progress if standard error is a terminal. Call done

@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/crd2sdk/crd2sdk/apply"
+	"github.com/crd2sdk/crd2sdk/internal/apply"
 )
 
 func newWaitCommand() *cobra.Command {

@@ -33,8 +33,8 @@ type Report struct {
 // Breaking reports whether any finding is.
 func (r *Report) Breaking() bool { return r.Step == Major }
 
-// Compare returns what changes from before to after. Both must have been through package names, the second with
-// the ledger of the first.
+// Compare returns what changes from before to after. Both must have been loaded by package gen, the second
+// with the names of the first.
 func Compare(before, after *model.Package) *Report {
 	c := &comparison{seen: map[cause]int{}}
 	c.chart(before.Chart, after.Chart)
@@ -67,7 +67,9 @@ type cause struct {
 func (c *comparison) add(rule Rule, path, origin, format string, args ...any) {
 	key := cause{rule, cmp.Or(origin, path), fmt.Sprintf(format, args...)}
 	if i, repeated := c.seen[key]; repeated {
-		c.findings[i].Also = append(c.findings[i].Also, path)
+		if path != c.findings[i].Path {
+			c.findings[i].Also = append(c.findings[i].Also, path)
+		}
 		return
 	}
 	c.seen[key] = len(c.findings)
@@ -89,8 +91,8 @@ func (c *comparison) chart(before, after *model.Chart) {
 	if before.Version != after.Version {
 		c.add(ChartVersionChanged, "chart", "", "goes from %s to %s", code(before.Version), code(after.Version))
 	}
-	c.renamed(place{path: root}, before.Component, after.Component)
-	c.fields(place{path: root, inValues: true}, before.Values, after.Values)
+	c.renamed(cursor{path: root}, before.Component, after.Component)
+	c.fields(cursor{path: root, inValues: true}, before.Values, after.Values)
 }
 
 func (c *comparison) kinds(before, after *model.Package) {
@@ -161,7 +163,7 @@ func (c *comparison) versions(rule Rule, verb string, resources []*model.Resourc
 func resourcePath(r *model.Resource) string { return r.APIVersion() + "/" + r.CRD.Kind }
 
 func (c *comparison) resource(before, after *model.Resource) {
-	at := place{path: resourcePath(before), atRoot: true}
+	at := cursor{path: resourcePath(before), atRoot: true}
 	if before.Deprecated == "" && after.Deprecated != "" {
 		c.add(Deprecated, at.path, "", "deprecated: %s", code(after.Deprecated))
 	}
@@ -170,6 +172,8 @@ func (c *comparison) resource(before, after *model.Resource) {
 	}
 	c.renamed(at, before.Name, after.Name)
 	c.renamed(at, before.StateName, after.StateName)
+	c.renamedIn(TerraformNameRemoved, at, "module", before.TerraformModule, after.TerraformModule)
+	c.typeScriptNames(at, before, after)
 	for _, ref := range before.References {
 		i := slices.IndexFunc(after.References, func(r model.Reference) bool { return r.Method == ref.Method })
 		origin := before.CRD.Name
@@ -177,7 +181,21 @@ func (c *comparison) resource(before, after *model.Resource) {
 			c.add(ReferenceChanged, at.path, origin, "the method %s is gone", code(ref.Method))
 		} else if now := after.References[i].Shape; now.ID() != ref.Shape.ID() {
 			c.add(ReferenceChanged, at.path, origin, "%s returns %s, not %s", code(ref.Method), goType(now), goType(ref.Shape))
+		} else {
+			c.renamedIn(TerraformNameRemoved, at, "output", ref.TerraformOutput, after.References[i].TerraformOutput)
 		}
 	}
 	c.fields(at, before.Type, after.Type)
+}
+
+// typeScriptNames reports the ways to a resource and to its fields that only TypeScript had.
+func (c *comparison) typeScriptNames(at cursor, before, after *model.Resource) {
+	if old := before.Module.TypeScript; old.AtRoot && !after.Module.TypeScript.AtRoot {
+		c.add(TypeScriptNameRemoved, before.APIVersion(), "", "the package's root no longer has %s; use %s", code(old.Version), code(old.Group+"."+old.Version))
+	}
+	for _, old := range before.TypeScriptMembers {
+		if f := after.Type.Field(old.Name); f != nil && !slices.Contains(after.TypeScriptMembers, f) {
+			c.at(at.field(old.Name), TypeScriptNameRemoved, "a method has the name of the property %s now", code(old.Name))
+		}
+	}
 }

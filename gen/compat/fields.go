@@ -1,14 +1,13 @@
 package compat
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/crd2sdk/crd2sdk/gen/model"
 )
 
-// place is where a comparison stands.
-type place struct {
+// cursor is where a comparison stands.
+type cursor struct {
 	path string
 	// origin is the same for this field in every use of its shape. It is empty outside any shape.
 	origin string
@@ -22,7 +21,7 @@ type place struct {
 	replaced bool
 }
 
-func (p place) field(name string) place {
+func (p cursor) field(name string) cursor {
 	child := p
 	child.path, child.origin, child.atRoot = p.path+step(name), "", false
 	child.readOnly = p.readOnly || p.atRoot && name == "status"
@@ -33,13 +32,13 @@ func (p place) field(name string) place {
 }
 
 // inCore reports whether the Go type here is Kubernetes' own, whatever the schema says.
-func (p place) inCore() bool { return p.shape != nil && p.shape.Module.Core }
+func (p cursor) inCore() bool { return p.shape != nil && p.shape.IsCore() }
 
-func (c *comparison) at(p place, rule Rule, format string, args ...any) {
+func (c *comparison) at(p cursor, rule Rule, format string, args ...any) {
 	c.add(rule, p.path, p.origin, format, args...)
 }
 
-func (c *comparison) fields(parent place, before, after *model.Type) {
+func (c *comparison) fields(parent cursor, before, after *model.Type) {
 	removed, added := FieldRemoved, FieldAdded
 	if parent.inValues {
 		removed, added = ValueRemoved, ValueAdded
@@ -62,7 +61,7 @@ func (c *comparison) fields(parent place, before, after *model.Type) {
 	}
 }
 
-func (c *comparison) field(p place, before, after *model.Field) {
+func (c *comparison) field(p cursor, before, after *model.Field) {
 	if after.Deprecated && !before.Deprecated {
 		c.at(p, Deprecated, "deprecated")
 	}
@@ -76,6 +75,7 @@ func (c *comparison) field(p place, before, after *model.Field) {
 	if !p.inCore() {
 		c.renamed(p, before.GoName, after.GoName)
 	}
+	c.renamedIn(TerraformNameRemoved, p, "variable", before.TerraformName, after.TerraformName)
 	c.requirement(p, before, after)
 
 	old, now := before.Type, after.Type
@@ -95,7 +95,7 @@ func sameKinds(a, b *model.Type) bool {
 	return a.Kind == b.Kind && (a.Elem == nil || sameKinds(a.Elem, b.Elem))
 }
 
-func (c *comparison) requirement(p place, before, after *model.Field) {
+func (c *comparison) requirement(p cursor, before, after *model.Field) {
 	// In Go, an optional scalar or object is a pointer.
 	pointer := after.Type.Elem == nil && after.Type.Kind != model.Any && !p.inCore()
 	switch {
@@ -111,7 +111,7 @@ func (c *comparison) requirement(p place, before, after *model.Field) {
 	}
 }
 
-func (c *comparison) object(p place, before, after *model.Type) {
+func (c *comparison) object(p cursor, before, after *model.Type) {
 	if before.Open && !after.Open {
 		c.add(ObjectClosed, p.path, before.Shape.ID(), "takes no keys beside its fields, so %s is gone", code("OtherFields"))
 	} else if after.Open && !before.Open {
@@ -125,7 +125,7 @@ func (c *comparison) object(p place, before, after *model.Type) {
 }
 
 // goType reports an object whose Go type is another, or has lost a name.
-func (c *comparison) goType(p place, before, after *model.Type) (reported bool) {
+func (c *comparison) goType(p cursor, before, after *model.Type) (reported bool) {
 	old, now := before.Shape, after.Shape
 	if old.ID() != now.ID() {
 		c.add(GoTypeChanged, p.path, old.ID(), "the Go type was %s, is now %s", goType(old), goType(now))
@@ -139,9 +139,9 @@ func (c *comparison) goType(p place, before, after *model.Type) (reported bool) 
 	if old.Ptr && !now.Ptr {
 		lost = append(lost, old.Name+"Ptr")
 	}
-	for _, nesting := range slices.Sorted(maps.Keys(old.Collections)) {
-		if old.Collections[nesting] != now.Collections[nesting] {
-			lost = append(lost, old.Collections[nesting])
+	for _, form := range old.Collections {
+		if form.Name != now.Collection(form.Nesting) {
+			lost = append(lost, form.Name)
 		}
 	}
 	if len(lost) > 0 {
@@ -150,13 +150,18 @@ func (c *comparison) goType(p place, before, after *model.Type) (reported bool) 
 	return len(lost) > 0
 }
 
-func (c *comparison) renamed(p place, before, after string) {
+func (c *comparison) renamed(p cursor, before, after string) {
+	c.renamedIn(GoNameRemoved, p, "Go name", before, after)
+}
+
+// renamedIn reports a name of one language that has changed. what says which sort of name it is.
+func (c *comparison) renamedIn(rule Rule, p cursor, what, before, after string) {
 	if before != after {
-		c.at(p, GoNameRemoved, "the Go name %s is now %s", code(before), code(after))
+		c.at(p, rule, "the %s %s is now %s", what, code(before), code(after))
 	}
 }
 
-func (c *comparison) enum(p place, before, after *model.Type) {
+func (c *comparison) enum(p cursor, before, after *model.Type) {
 	switch {
 	case len(before.Enum) == 0:
 		if len(after.Enum) > 0 && !p.readOnly {
@@ -180,6 +185,7 @@ func (c *comparison) enum(p place, before, after *model.Type) {
 	for i, member := range before.Enum {
 		if j := slices.Index(after.Enum, member); j >= 0 && before.Name == after.Name {
 			c.renamed(p, before.Constants[i], after.Constants[j])
+			c.renamedIn(TypeScriptNameRemoved, p, "enum member", before.Members[i], after.Members[j])
 		}
 	}
 }

@@ -5,21 +5,23 @@ type Rule string
 
 // The changes that break a program, or an object that is stored.
 const (
-	ChartRemoved        Rule = "CHART_REMOVED"
-	KindRemoved         Rule = "KIND_REMOVED"
-	VersionRemoved      Rule = "VERSION_REMOVED"
-	FieldRemoved        Rule = "FIELD_REMOVED"
-	ValueRemoved        Rule = "VALUE_REMOVED"
-	EnumMemberRemoved   Rule = "ENUM_MEMBER_REMOVED"
-	TypeChanged         Rule = "TYPE_CHANGED"
-	FieldRequired       Rule = "FIELD_REQUIRED"
-	FieldOptional       Rule = "FIELD_OPTIONAL"
-	ObjectClosed        Rule = "OBJECT_CLOSED"
-	ScopeChanged        Rule = "SCOPE_CHANGED"
-	ValidationTightened Rule = "VALIDATION_TIGHTENED"
-	GoTypeChanged       Rule = "GO_TYPE_CHANGED"
-	GoNameRemoved       Rule = "GO_NAME_REMOVED"
-	ReferenceChanged    Rule = "REFERENCE_CHANGED"
+	ChartRemoved          Rule = "CHART_REMOVED"
+	KindRemoved           Rule = "KIND_REMOVED"
+	VersionRemoved        Rule = "VERSION_REMOVED"
+	FieldRemoved          Rule = "FIELD_REMOVED"
+	ValueRemoved          Rule = "VALUE_REMOVED"
+	EnumMemberRemoved     Rule = "ENUM_MEMBER_REMOVED"
+	TypeChanged           Rule = "TYPE_CHANGED"
+	FieldRequired         Rule = "FIELD_REQUIRED"
+	FieldOptional         Rule = "FIELD_OPTIONAL"
+	ObjectClosed          Rule = "OBJECT_CLOSED"
+	ScopeChanged          Rule = "SCOPE_CHANGED"
+	ValidationTightened   Rule = "VALIDATION_TIGHTENED"
+	GoTypeChanged         Rule = "GO_TYPE_CHANGED"
+	GoNameRemoved         Rule = "GO_NAME_REMOVED"
+	TypeScriptNameRemoved Rule = "TYPESCRIPT_NAME_REMOVED"
+	TerraformNameRemoved  Rule = "TERRAFORM_NAME_REMOVED"
+	ReferenceChanged      Rule = "REFERENCE_CHANGED"
 )
 
 // The changes that break nothing.
@@ -47,6 +49,7 @@ var sections = []section{
 	{"Breaking changes", []Rule{
 		ChartRemoved, KindRemoved, VersionRemoved, ScopeChanged, FieldRemoved, ValueRemoved, EnumMemberRemoved, TypeChanged,
 		FieldRequired, ValidationTightened, ObjectClosed, FieldOptional, ReferenceChanged, GoTypeChanged, GoNameRemoved,
+		TypeScriptNameRemoved, TerraformNameRemoved,
 	}},
 	{"Changes", []Rule{ChartVersionChanged, Deprecated, DefaultChanged, ValidationRelaxed}},
 	{"Additions", []Rule{ChartAdded, KindAdded, VersionAdded, FieldAdded, ValueAdded, EnumMemberAdded}},

@@ -22,7 +22,7 @@ func (ch *changes) note(tighter bool, format string, args ...any) {
 }
 
 // validation compares what two types of one kind allow, leaving aside their elements and fields.
-func (c *comparison) validation(p place, before, after *model.Type) {
+func (c *comparison) validation(p cursor, before, after *model.Type) {
 	if p.readOnly {
 		return
 	}

@@ -70,7 +70,7 @@ func spell(t *model.Type) string {
 	switch {
 	case t.Elem != nil:
 		return t.Kind.String() + " of " + spell(t.Elem)
-	case t.Shape != nil && t.Shape.Module.Core:
+	case t.Shape.IsCore():
 		return t.Shape.ID()
 	case len(t.Accepts) == 0:
 		return t.Kind.String()

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/crd2sdk/crd2sdk/gen/diag"
@@ -133,11 +132,6 @@ func (c *Config) Resolve(path string) string {
 // SDKVersion returns the SDK's own version, with no "v".
 func (c *Config) SDKVersion() string {
 	return strings.TrimPrefix(cmp.Or(c.Version, DefaultVersion), "v")
-}
-
-// Outputs returns the places to write to, as they are configured.
-func (c *Config) Outputs() []string {
-	return slices.DeleteFunc([]string{c.Go.Out, c.NodeJS.Out, c.Terraform.Out, c.Schema.Out}, func(out string) bool { return out == "" })
 }
 
 // SetInput makes ref the only input: a chart if it is one, and CRDs otherwise.

@@ -12,7 +12,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/crd2sdk/crd2sdk/gen/diag"
-	"github.com/crd2sdk/crd2sdk/gen/yamldoc"
+	"github.com/crd2sdk/crd2sdk/internal/yamldoc"
 )
 
 // SchemaURL is where editors find the JSON Schema of the configuration.

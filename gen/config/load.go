@@ -13,7 +13,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/crd2sdk/crd2sdk/gen/diag"
-	"github.com/crd2sdk/crd2sdk/gen/yamldoc"
+	"github.com/crd2sdk/crd2sdk/internal/yamldoc"
 )
 
 // Load reads and validates a configuration file. Its error lists every problem, each with its position.
@@ -117,11 +117,17 @@ func join(path, key string) string {
 func keys(t reflect.Type) map[string]reflect.StructField {
 	fields := map[string]reflect.StructField{}
 	for field := range t.Fields() {
-		if key, _, _ := strings.Cut(field.Tag.Get("yaml"), ","); key != "" && key != "-" {
+		if key := keyOf(field); key != "" {
 			fields[key] = field
 		}
 	}
 	return fields
+}
+
+// keyOf returns a field's YAML key, or "" if it has none.
+func keyOf(field reflect.StructField) string {
+	key, _, _ := strings.Cut(field.Tag.Get("yaml"), ",")
+	return strings.TrimPrefix(key, "-")
 }
 
 func keyList(t reflect.Type) string {
@@ -130,7 +136,7 @@ func keyList(t reflect.Type) string {
 
 // nestedKey finds the parent and key for a flag's name that was written as a top-level key, such as go-out.
 func nestedKey(written string) (path []string, found bool) {
-	for key, flag := range flagOf {
+	for key, flag := range flags() {
 		if strings.EqualFold(strings.ReplaceAll(flag, "-", ""), strings.NewReplacer("-", "", "_", "").Replace(written)) {
 			path = strings.Split(key, ".")
 			return path, len(path) == 2

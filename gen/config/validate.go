@@ -1,7 +1,6 @@
 package config
 
 import (
-	"errors"
 	"fmt"
 	"path"
 	"regexp"
@@ -10,25 +9,28 @@ import (
 	"sync"
 
 	"github.com/Masterminds/semver/v3"
-	"golang.org/x/mod/module"
 
 	"github.com/crd2sdk/crd2sdk/gen/diag"
 )
 
-// flagOf gives the flag that sets each key.
-var flagOf = map[string]string{
-	"name": "--name", "version": "--sdk-version", "crds": "--crds",
-	"chart.ref": "--chart", "chart.module": "--chart-module", "chart.repo": "--repo", "chart.version": "--chart-version",
-	"chart.constraint": "--constraint", "chart.values": "--values", "chart.set": "--set",
-	"select.groups": "--group", "select.kinds": "--kind", "select.versions": "--api-version",
-	"go.out": "--go-out", "go.module": "--go-module", "nodejs.out": "--nodejs-out", "nodejs.package": "--nodejs-package",
-	"terraform.out": "--terraform-out", "schema.out": "--schema-out",
-}
+// flags gives the flag that sets each key.
+var flags = sync.OnceValue(func() map[string]string {
+	all := map[string]string{
+		"name": "--name", "version": "--sdk-version", "crds": "--crds",
+		"chart.ref": "--chart", "chart.module": "--chart-module", "chart.repo": "--repo", "chart.version": "--chart-version",
+		"chart.constraint": "--constraint", "chart.values": "--values", "chart.set": "--set",
+		"select.groups": "--group", "select.kinds": "--kind", "select.versions": "--api-version",
+	}
+	for _, key := range outputSettings() {
+		all[key] = "--" + strings.ReplaceAll(key, ".", "-")
+	}
+	return all
+})
 
 // Key returns what a message calls a key such as "chart.ref": its flag, if the configuration came from no file.
 func (c *Config) Key(key string) string {
 	list, _, _ := strings.Cut(key, "[")
-	if flag, ok := flagOf[list]; ok && c.File == "" {
+	if flag, ok := flags()[list]; ok && c.File == "" {
 		return flag
 	}
 	return key
@@ -48,15 +50,6 @@ func (c *Config) Pos(key string) diag.Pos {
 
 // Validate reports everything that is wrong with the configuration itself. It reads no input.
 func (c *Config) Validate() error { return c.validate(nil) }
-
-// RequireOutput reports a configuration that would write nothing.
-func (c *Config) RequireOutput() error {
-	if len(c.Outputs()) > 0 {
-		return nil
-	}
-	return diag.Diagnostic{Pos: c.Pos(""), Message: fmt.Sprintf("nothing to write: set %s, %s, %s or %s",
-		c.Key("go.out"), c.Key("nodejs.out"), c.Key("terraform.out"), c.Key("schema.out"))}
-}
 
 const (
 	namePattern  = `^[A-Za-z][A-Za-z0-9]*([-_.][A-Za-z0-9]+)*$`
@@ -189,28 +182,6 @@ func (v *validator) chart() {
 		}
 	}
 	v.match("chart.token", c.Token, tokenPattern, "package:module:Type")
-}
-
-func (v *validator) outputs() {
-	v.needs("go.module", v.Go.Module != "", "go.out", v.Go.Out)
-	v.needs("nodejs.package", v.NodeJS.Package != "", "nodejs.out", v.NodeJS.Out)
-	if invalid, ok := errors.AsType[*module.InvalidPathError](module.CheckImportPath(v.Go.Module)); ok && v.Go.Module != "" {
-		v.errorf("go.module", "is not a module path such as example.com/team/sdk: %v", invalid.Err)
-	}
-	v.match("nodejs.package", v.NodeJS.Package, npmPattern, "name or @scope/name, in lower case")
-
-	owners := map[string]string{}
-	for _, output := range [][2]string{
-		{"go.out", v.Go.Out}, {"nodejs.out", v.NodeJS.Out}, {"terraform.out", v.Terraform.Out}, {"schema.out", v.Schema.Out},
-	} {
-		if key, place := output[0], v.Resolve(output[1]); output[1] == "" {
-			continue
-		} else if first, taken := owners[place]; taken {
-			v.errorf(key, "is the same place as %s; give each output its own", v.Key(first))
-		} else {
-			owners[place] = key
-		}
-	}
 }
 
 func (v *validator) rules() {

@@ -8,9 +8,11 @@ type Chart struct {
 	Token string
 	// Values is an Object with the top-level values. It has no Shape: its fields are the component's arguments.
 	Values *Type
-
-	// Component is the component's type name. Set by package names, as are the fields below.
-	Component string
 	// HelmOptions and Status are the component's argument and output that describe the release.
 	HelmOptions, Status *Field
+
+	// Inputs are the fields that a program sets on the component: the values, and HelmOptions. Set by lowering.
+	Inputs []*Field
+	// Component is the component's type name. Set by naming.
+	Component string
 }

@@ -18,7 +18,7 @@ type Install struct {
 	// Chart is a name in Repo, or a whole address. It is empty when the chart has no install address.
 	Chart string `json:"chart,omitempty"`
 	Repo  string `json:"repo,omitempty"`
-	// Archive is the asset that holds a copy of the chart. It is installed when Chart is empty, or when a Guarded
+	// Archive is the asset that holds a copy of the chart. It is installed when Chart is empty, or when an Unkept
 	// set is on. Its name changes with its content.
 	Archive string `json:"archive,omitempty"`
 
@@ -58,15 +58,17 @@ type CRDSet struct {
 	Names []string `json:"names,omitempty"`
 	// When lists conditions that must all hold.
 	When []Condition `json:"when,omitempty"`
-	// Guarded means that no value makes Helm keep these CRDs, and that [Install.Archive] adds the keep policy.
-	Guarded bool `json:"guarded,omitempty"`
+	// Unkept means that no value makes Helm keep these CRDs, and that [Install.Archive] adds the keep policy.
+	Unkept bool `json:"unkept,omitempty"`
 }
 
-// Condition holds when any of its switches is on.
+// Condition holds when any of its switches does.
 type Condition []Switch
 
-// Switch is a value read as a template's "if" reads it. Default is its state when nobody sets it.
+// Switch is a value read as a template's "if" reads it. It holds when the value is on or, if Negated, off.
 type Switch struct {
 	Path    ValuePath `json:"path"`
-	Default bool      `json:"default"`
+	Negated bool      `json:"negated,omitempty"`
+	// Default says whether the switch holds when nobody sets the value.
+	Default bool `json:"default"`
 }

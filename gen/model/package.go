@@ -1,5 +1,6 @@
-// Package model is the typed description of one SDK. The readers build it, package names decorates it with
-// identifiers and shared shapes, and emitters read it and nothing else. Start at [Package].
+// Package model is the typed description of one SDK. Three stages build it: readers give the types, lowering
+// applies overrides and finds core types, equal objects and references, and naming settles every language's
+// identifiers. Emitters read it and nothing else. Start at [Package].
 package model
 
 import "github.com/crd2sdk/crd2sdk/gen/diag"
@@ -19,10 +20,12 @@ type Package struct {
 	Assets map[string][]byte
 	// Install is the plan that Assets hold, as a value.
 	Install *Install
+	// Embedded lists the files in the SDK's own copy of the chart, if it has one, and LeftOut the chart's other files.
+	Embedded, LeftOut []string
 
-	// Root holds the chart's component and values. Set by package names, as are the fields below.
+	// Root holds the chart's component and values. Set by lowering, as is Modules.
 	Root *Module
-	// Refs holds the reference shapes that all groups share. Nil when there is none.
+	// Refs holds the reference shapes that all groups share. Set by naming, unless there is none.
 	Refs *Module
 	// Modules has one entry for each group and version, by group and then from the preferred version down.
 	// A module uses shapes of its own, of earlier modules of its group, of Refs, and core ones.
@@ -40,6 +43,8 @@ type CRD struct {
 	Versions []*Resource
 	// Manifest is the whole definition as JSON, less status and server-set metadata.
 	Manifest []byte
+	// Rendered means that a chart's template wrote Manifest. It may hold the values of this run, so no SDK ships it.
+	Rendered bool
 }
 
 // Resource is one version of a kind.
@@ -52,13 +57,21 @@ type Resource struct {
 	// Type is an Object with the root fields other than apiVersion, kind and metadata. It has no Shape.
 	Type *Type
 
-	// Name is the resource's type name. Set by package names, as are the fields below.
+	// Inputs are the root fields that a program sets: apiVersion, kind, metadata, and those of Type but the status.
+	// Outputs are those that it reads back, where Required means always present. Set by lowering, as is Module.
+	Inputs, Outputs []*Field
+	Module          *Module
+
+	// Name is the resource's type name in every Pulumi language. Set by naming, as are the fields below.
 	Name string
 	// StateName names the empty state argument of the getter.
 	StateName string
-	Module    *Module
 	// References are the shapes that can point at this resource. The first is Ref().
 	References []Reference
+	// TypeScriptMembers are the Outputs that the class declares itself. The names of the others are in use there.
+	TypeScriptMembers []*Field
+	// TerraformModule is the folder of the kind's module, below "modules".
+	TerraformModule string
 }
 
 // APIVersion returns "<group>/<version>".
@@ -71,51 +84,11 @@ func (r *Resource) Token() string { return "kubernetes:" + r.APIVersion() + ":" 
 type Reference struct {
 	// Method is "Ref", or "RefAs..." for further shapes.
 	Method string
-	Shape  *Shape
+	// TypeScriptMethod and TerraformOutput are its names there.
+	TypeScriptMethod, TerraformOutput string
+	Shape                             *Shape
 	// Name and Namespace are the wire names of the fields that take the object's own. Namespace may be empty.
 	Name, Namespace string
 	// Fixed maps the other wire names to their values: kind, group or apiVersion.
 	Fixed map[string]string
 }
-
-// Module is one Go package of the SDK, or a package of core Kubernetes types.
-type Module struct {
-	// Group and Version are empty for the root and for Refs.
-	Group, Version string
-	// Path is the folder below the SDK's root ("acme/v1"; "" for the root), or below pulumi-kubernetes' ("core/v1").
-	Path string
-	// Name is the Go package name.
-	Name string
-	Core bool
-
-	Resources []*Resource
-	// Shapes are declared here, sorted by Name.
-	Shapes []*Shape
-	// Paths lists every object and enum at a path of this module, parents first.
-	Paths []Path
-}
-
-// Path is a named place in a module.
-type Path struct {
-	// Text reads like "Certificate.spec.dnsNames"; lists and maps add nothing to it.
-	Text string
-	// Field holds the value, perhaps inside lists and maps: Field.Type.Leaf() is the named type.
-	Field *Field
-}
-
-// Shape is an object type as it is declared: once, for all paths that have equal fields.
-type Shape struct {
-	Name   string
-	Module *Module
-	// Type is the declaring path's. Its Fields carry the Go names.
-	Type *Type
-	// Uses lists every path with this shape, the declaring one first. Empty for a core shape.
-	Uses []Path
-	// Ptr says whether the Ptr form exists.
-	Ptr bool
-	// Collections maps each nesting that exists (see [Type.Leaf]) to its type name: "Array" to "TolerationArray".
-	Collections map[string]string
-}
-
-// ID returns "<module path>.<name>", such as "core/v1.Toleration".
-func (s *Shape) ID() string { return s.Module.Path + "." + s.Name }

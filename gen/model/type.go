@@ -59,17 +59,24 @@ type Type struct {
 	Nullable bool
 	// Rules are the validation keywords, for `diff`. Nil when there is none.
 	Rules *Rules
+	// Quantity marks a String of a core type that holds an amount such as "100m". Kubernetes also takes a number there.
+	Quantity bool
+
+	// Structure is equal for the Objects that have the same fields, and so may share a Shape. Set by lowering.
+	Structure int
+	// Targets are the kinds that an Object points at, as issuerRef does. Set by lowering.
+	Targets []*CRD
 
 	// Name is the type name derived from this path, for an Object or an enum. A reader or an override may
-	// set it beforehand together with Named; otherwise package names does.
+	// set it beforehand together with Named; otherwise naming does.
 	Name string
 	// Named marks a Name that was chosen, not derived. Such an Object is a real type, never an alias.
 	Named bool
-	// Shape is the declaration behind an Object. Package names sets it, unless a reader has already
-	// set a core shape, in which case Fields are that shape's (see core.Type).
+	// Shape is the declaration behind an Object. A reader or lowering sets a core shape, and naming all others.
 	Shape *Shape
-	// Constants name the members of Enum, in the same order. Set by package names.
-	Constants []string
+	// Constants name the members of Enum in Go, in the same order, and Members name them in the other Pulumi
+	// languages. Set by naming.
+	Constants, Members []string
 }
 
 // Field is a property of an object.
@@ -82,9 +89,17 @@ type Field struct {
 	Description string
 	Default     Literal
 	Deprecated  bool
+	// Constant is the only value that the field can have. The SDK fills it in.
+	Constant Literal
+	// Listed marks a chart value that a values.yaml or a schema shows, and not templates alone.
+	Listed bool
+	// Undocumented marks a chart value that the chart does not describe. Its Description says where it is written.
+	Undocumented bool
 
-	// GoName is the field's identifier. Set by an override or by package names.
+	// GoName is the field's identifier. Set by an override or by naming.
 	GoName string
+	// TerraformName is the variable for a top-level field of a resource or chart. Set by naming.
+	TerraformName string
 }
 
 // Rules are the constraints on a value beyond its type.
@@ -118,30 +133,6 @@ func (t *Type) Accepted(separator string) string {
 		names[i] = kind.String()
 	}
 	return strings.Join(names, separator)
-}
-
-// Leaf strips lists and maps from t. The nesting that it returns spells them from the inside out, as Pulumi's
-// type names do: a map of lists of strings is a String with nesting "ArrayMap".
-func (t *Type) Leaf() (leaf *Type, nesting string) {
-	for t.Kind == List || t.Kind == Map {
-		if t.Kind == List {
-			nesting = "Array" + nesting
-		} else {
-			nesting = "Map" + nesting
-		}
-		t = t.Elem
-	}
-	return t, nesting
-}
-
-// Nestings returns the collections that make up a nesting, from the inside out: "Array" and "ArrayMap" for "ArrayMap".
-func Nestings(nesting string) (inner []string) {
-	for end := 1; end <= len(nesting); end++ {
-		if end == len(nesting) || nesting[end] == 'A' || nesting[end] == 'M' {
-			inner = append(inner, nesting[:end])
-		}
-	}
-	return inner
 }
 
 // Clone copies the tree below t. Shapes stay shared.

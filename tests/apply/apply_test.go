@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/crd2sdk/crd2sdk/tests/rig"
+	"github.com/crd2sdk/crd2sdk/tests/internal/rig"
 )
 
 // forever is a timeout that no test outlives: a command that ends under it has not waited for its deadline.

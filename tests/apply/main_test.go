@@ -15,7 +15,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/crd2sdk/crd2sdk/tests/rig"
+	"github.com/crd2sdk/crd2sdk/tests/internal/rig"
 )
 
 var crd2sdk string

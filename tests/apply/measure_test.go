@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/crd2sdk/crd2sdk/tests/rig"
+	"github.com/crd2sdk/crd2sdk/tests/internal/rig"
 )
 
 var rounds = flag.Uint64("rounds", 0, "how many shuffled first runs TestMeasureFirstRuns makes with each tool")

@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/crd2sdk/crd2sdk/tests/rig"
-	"github.com/crd2sdk/crd2sdk/tests/rig/certmanager"
+	"github.com/crd2sdk/crd2sdk/tests/internal/rig"
+	"github.com/crd2sdk/crd2sdk/tests/internal/rig/certmanager"
 )
 
 // firstRun installs an operator and its resources with one command, and reports whether all of it went in.

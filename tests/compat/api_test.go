@@ -17,8 +17,8 @@ import (
 	"golang.org/x/exp/apidiff"
 	"golang.org/x/tools/go/packages"
 
-	"github.com/crd2sdk/crd2sdk/gen/core"
-	"github.com/crd2sdk/crd2sdk/gen/golang"
+	"github.com/crd2sdk/crd2sdk/gen/internal/core"
+	"github.com/crd2sdk/crd2sdk/gen/internal/emit/golang"
 	"github.com/crd2sdk/crd2sdk/gen/model"
 )
 

@@ -129,7 +129,7 @@ func ownersOf(pkg *model.Package) owners {
 			add(m, owner{prefix + r.CRD.Kind, r.Type}, r.Name, r.StateName, r.Name+"Exists")
 		}
 		for _, p := range m.Paths {
-			leaf, _ := p.Field.Type.Leaf()
+			leaf := p.Field.Type.Leaf()
 			// The options and status of a release come and go with the chart.
 			o := owner{prefix + strings.Replace(p.Text, "component.", "values.", 1), leaf}
 			add(m, o, append(slices.Clone(leaf.Constants), leaf.Name)...)

@@ -15,9 +15,9 @@ import (
 
 	"github.com/crd2sdk/crd2sdk/gen/config"
 	"github.com/crd2sdk/crd2sdk/gen/diag"
-	"github.com/crd2sdk/crd2sdk/gen/values"
-	"github.com/crd2sdk/crd2sdk/gen/yamldoc"
-	"github.com/crd2sdk/crd2sdk/tests/roundtrip"
+	"github.com/crd2sdk/crd2sdk/gen/internal/read/values"
+	"github.com/crd2sdk/crd2sdk/internal/yamldoc"
+	"github.com/crd2sdk/crd2sdk/tests/internal/roundtrip"
 )
 
 // Project is one folder of the corpus. Its paths are empty where it has none.

@@ -7,16 +7,16 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	"github.com/crd2sdk/crd2sdk/tests/rig"
-	annotated "github.com/crd2sdk/crd2sdk/tests/sdks/chart-annotated/out"
-	bare "github.com/crd2sdk/crd2sdk/tests/sdks/chart-bare/out"
-	folder1 "github.com/crd2sdk/crd2sdk/tests/sdks/chart-folder1/out"
-	folder1v1 "github.com/crd2sdk/crd2sdk/tests/sdks/chart-folder1/out/folder/v1"
-	folder2 "github.com/crd2sdk/crd2sdk/tests/sdks/chart-folder2/out"
-	folder2v1 "github.com/crd2sdk/crd2sdk/tests/sdks/chart-folder2/out/folder/v1"
-	folder2v2 "github.com/crd2sdk/crd2sdk/tests/sdks/chart-folder2/out/folder/v2"
-	alone "github.com/crd2sdk/crd2sdk/tests/sdks/crds-alone/out"
-	alonev1 "github.com/crd2sdk/crd2sdk/tests/sdks/crds-alone/out/alone/v1"
+	"github.com/crd2sdk/crd2sdk/tests/internal/rig"
+	annotated "github.com/crd2sdk/crd2sdk/tests/internal/sdks/chart-annotated/out"
+	bare "github.com/crd2sdk/crd2sdk/tests/internal/sdks/chart-bare/out"
+	folder1 "github.com/crd2sdk/crd2sdk/tests/internal/sdks/chart-folder1/out"
+	folder1v1 "github.com/crd2sdk/crd2sdk/tests/internal/sdks/chart-folder1/out/folder/v1"
+	folder2 "github.com/crd2sdk/crd2sdk/tests/internal/sdks/chart-folder2/out"
+	folder2v1 "github.com/crd2sdk/crd2sdk/tests/internal/sdks/chart-folder2/out/folder/v1"
+	folder2v2 "github.com/crd2sdk/crd2sdk/tests/internal/sdks/chart-folder2/out/folder/v2"
+	alone "github.com/crd2sdk/crd2sdk/tests/internal/sdks/crds-alone/out"
+	alonev1 "github.com/crd2sdk/crd2sdk/tests/internal/sdks/crds-alone/out/alone/v1"
 )
 
 func TestUpgradeAddsAFieldAndAVersionThatTheSameRunUses(t *testing.T) {
@@ -121,7 +121,7 @@ func TestCRDsAlone(t *testing.T) {
 		t.Fatal("DeleteCrds left the CRD")
 	}
 
-	manifest, err := os.ReadFile(rig.Path("tests/sdks/crds-alone/crd.yaml"))
+	manifest, err := os.ReadFile(rig.Path("tests/internal/sdks/crds-alone/crd.yaml"))
 	check(t, err)
 	c.Apply(t, strings.Replace(string(manifest), "size:", "weight:", 1))
 	survives := bystander(t, c, "alone.example.test", "Peg")

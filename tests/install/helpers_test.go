@@ -12,10 +12,9 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 	"helm.sh/helm/v4/pkg/chart/v2/loader"
-
 	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
 
-	"github.com/crd2sdk/crd2sdk/tests/rig"
+	"github.com/crd2sdk/crd2sdk/tests/internal/rig"
 )
 
 func TestMain(m *testing.M) { rig.Main(m) }
@@ -28,7 +27,7 @@ type metadata struct {
 	DeletionTimestamp   string
 }
 
-func chartFolder(sdk string) string { return rig.Path("tests/sdks/" + sdk + "/chart") }
+func chartFolder(sdk string) string { return rig.Path("tests/internal/sdks/" + sdk + "/chart") }
 
 // publish serves versions of a test chart from a chart repository, and returns its address.
 func publish(t *testing.T, sdk string, versions ...string) string {

@@ -9,9 +9,9 @@ import (
 	"github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/apiextensions"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	"github.com/crd2sdk/crd2sdk/tests/rig"
-	switched "github.com/crd2sdk/crd2sdk/tests/sdks/chart-switched/out"
-	switchedv1 "github.com/crd2sdk/crd2sdk/tests/sdks/chart-switched/out/switched/v1"
+	"github.com/crd2sdk/crd2sdk/tests/internal/rig"
+	switched "github.com/crd2sdk/crd2sdk/tests/internal/sdks/chart-switched/out"
+	switchedv1 "github.com/crd2sdk/crd2sdk/tests/internal/sdks/chart-switched/out/switched/v1"
 )
 
 // handKept registers what a hand-kept package does: a component, and below it a release with a random name.

@@ -14,10 +14,10 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/plugin"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	bare "github.com/crd2sdk/crd2sdk/tests/sdks/chart-bare/out"
-	folder "github.com/crd2sdk/crd2sdk/tests/sdks/chart-folder1/out"
-	switched "github.com/crd2sdk/crd2sdk/tests/sdks/chart-switched/out"
-	"github.com/crd2sdk/crd2sdk/tests/sdks/chart-switched/out/readiness"
+	bare "github.com/crd2sdk/crd2sdk/tests/internal/sdks/chart-bare/out"
+	folder "github.com/crd2sdk/crd2sdk/tests/internal/sdks/chart-folder1/out"
+	switched "github.com/crd2sdk/crd2sdk/tests/internal/sdks/chart-switched/out"
+	"github.com/crd2sdk/crd2sdk/tests/internal/sdks/chart-switched/out/readiness"
 )
 
 // recorder keeps what a program registers, by name.

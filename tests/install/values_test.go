@@ -10,8 +10,8 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 	"sigs.k8s.io/yaml"
 
-	"github.com/crd2sdk/crd2sdk/tests/rig"
-	switched "github.com/crd2sdk/crd2sdk/tests/sdks/chart-switched/out"
+	"github.com/crd2sdk/crd2sdk/tests/internal/rig"
+	switched "github.com/crd2sdk/crd2sdk/tests/internal/sdks/chart-switched/out"
 )
 
 func TestRendersWhatHelmRenders(t *testing.T) {

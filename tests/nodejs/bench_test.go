@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/crd2sdk/crd2sdk/tests/rig"
+	"github.com/crd2sdk/crd2sdk/tests/internal/rig"
 )
 
 // importTime prints the milliseconds that loading a package and the first class of a module takes, beyond Pulumi's own.

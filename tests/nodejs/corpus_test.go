@@ -6,12 +6,12 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/crd2sdk/crd2sdk/gen/convert"
 	"github.com/crd2sdk/crd2sdk/gen/diag"
-	"github.com/crd2sdk/crd2sdk/gen/nodejs"
-	"github.com/crd2sdk/crd2sdk/gen/yamldoc"
+	"github.com/crd2sdk/crd2sdk/gen/internal/convert"
+	"github.com/crd2sdk/crd2sdk/gen/internal/emit/nodejs"
+	"github.com/crd2sdk/crd2sdk/internal/yamldoc"
 	"github.com/crd2sdk/crd2sdk/tests/corpus"
-	"github.com/crd2sdk/crd2sdk/tests/roundtrip"
+	"github.com/crd2sdk/crd2sdk/tests/internal/roundtrip"
 )
 
 // TestCorpus compiles every project's SDK, with its examples and its chart's default values converted to programs,

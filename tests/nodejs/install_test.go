@@ -3,7 +3,7 @@ package nodejs
 import (
 	"testing"
 
-	"github.com/crd2sdk/crd2sdk/tests/rig"
+	"github.com/crd2sdk/crd2sdk/tests/internal/rig"
 )
 
 // TestCRDsOutliveTheirInstall needs a cluster that has none of them.

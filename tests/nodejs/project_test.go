@@ -14,10 +14,10 @@ import (
 
 	"github.com/crd2sdk/crd2sdk/gen"
 	"github.com/crd2sdk/crd2sdk/gen/config"
-	"github.com/crd2sdk/crd2sdk/gen/fileset"
+	"github.com/crd2sdk/crd2sdk/gen/internal/emit/nodejs"
+	"github.com/crd2sdk/crd2sdk/gen/internal/fileset"
 	"github.com/crd2sdk/crd2sdk/gen/model"
-	"github.com/crd2sdk/crd2sdk/gen/nodejs"
-	"github.com/crd2sdk/crd2sdk/tests/rig"
+	"github.com/crd2sdk/crd2sdk/tests/internal/rig"
 )
 
 // work holds all that the tests build. It is outside the repository, so that no node_modules stands above it.

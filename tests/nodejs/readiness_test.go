@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/crd2sdk/crd2sdk/tests/rig"
-	"github.com/crd2sdk/crd2sdk/tests/rig/certmanager"
+	"github.com/crd2sdk/crd2sdk/tests/internal/rig"
+	"github.com/crd2sdk/crd2sdk/tests/internal/rig/certmanager"
 )
 
 const (

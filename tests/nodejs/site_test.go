@@ -9,7 +9,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/crd2sdk/crd2sdk/tests/rig"
+	"github.com/crd2sdk/crd2sdk/tests/internal/rig"
 )
 
 // site is one test's part of a cluster. Its exported fields are the Site of scenarios.ts.

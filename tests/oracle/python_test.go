@@ -13,9 +13,9 @@ import (
 
 	"github.com/crd2sdk/crd2sdk/gen"
 	"github.com/crd2sdk/crd2sdk/gen/config"
-	"github.com/crd2sdk/crd2sdk/gen/pschema"
+	"github.com/crd2sdk/crd2sdk/gen/internal/emit/pschema"
 	"github.com/crd2sdk/crd2sdk/tests/corpus"
-	"github.com/crd2sdk/crd2sdk/tests/rig"
+	"github.com/crd2sdk/crd2sdk/tests/internal/rig"
 )
 
 // TestPythonCompiles does what `pulumi package gen-sdk --language python` does with the schema file.

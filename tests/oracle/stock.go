@@ -5,8 +5,8 @@ package oracle
 import (
 	gogen "github.com/pulumi/pulumi/pkg/v3/codegen/go"
 
+	"github.com/crd2sdk/crd2sdk/gen/internal/emit/pschema"
 	"github.com/crd2sdk/crd2sdk/gen/model"
-	"github.com/crd2sdk/crd2sdk/gen/pschema"
 )
 
 // StockGo returns the files that Pulumi's Go generator writes for the schema of pkg. Their paths and imports start
@@ -33,7 +33,7 @@ func Unshare(pkg *model.Package) {
 func unshare(fields []*model.Field, module *model.Module) {
 	for _, f := range fields {
 		// A reader or an override may have set a core type, whose fields have no paths of their own.
-		if t, _ := f.Type.Leaf(); t.Kind == model.Object && t.Name != "" && (!t.Shape.Module.Core || t.Name != t.Shape.Name) {
+		if t := f.Type.Leaf(); t.Kind == model.Object && t.Name != "" && (!t.Shape.IsCore() || t.Name != t.Shape.Name) {
 			t.Shape = &model.Shape{Name: t.Name, Module: module, Type: t, Uses: []model.Path{{Field: f}}}
 			unshare(t.Fields, module)
 		}

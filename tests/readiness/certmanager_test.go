@@ -9,8 +9,8 @@ import (
 	certmanager "github.com/crd2sdk/crd2sdk/out/cert-manager/go"
 	cmv1 "github.com/crd2sdk/crd2sdk/out/cert-manager/go/certmanager/v1"
 	cmreadiness "github.com/crd2sdk/crd2sdk/out/cert-manager/go/readiness"
-	"github.com/crd2sdk/crd2sdk/tests/rig"
-	cmrig "github.com/crd2sdk/crd2sdk/tests/rig/certmanager"
+	"github.com/crd2sdk/crd2sdk/tests/internal/rig"
+	cmrig "github.com/crd2sdk/crd2sdk/tests/internal/rig/certmanager"
 )
 
 // certManagerSite is an empty cluster with cert-manager's real webhook, which is down.

@@ -7,7 +7,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	orchardv1 "github.com/crd2sdk/crd2sdk/out/orchard/go/orchard/v1"
-	"github.com/crd2sdk/crd2sdk/tests/rig"
+	"github.com/crd2sdk/crd2sdk/tests/internal/rig"
 )
 
 // squatter takes the Tree's singular name, so the Tree's CRD exists but cannot be established.

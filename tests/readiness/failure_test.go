@@ -11,7 +11,7 @@ import (
 
 	orchardv1 "github.com/crd2sdk/crd2sdk/out/orchard/go/orchard/v1"
 	"github.com/crd2sdk/crd2sdk/out/orchard/go/readiness"
-	"github.com/crd2sdk/crd2sdk/tests/rig"
+	"github.com/crd2sdk/crd2sdk/tests/internal/rig"
 )
 
 func TestWrongRequestsAreNotRepeated(t *testing.T) {

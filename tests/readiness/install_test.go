@@ -10,7 +10,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"github.com/crd2sdk/crd2sdk/out/orchard/go/readiness"
-	"github.com/crd2sdk/crd2sdk/tests/rig"
+	"github.com/crd2sdk/crd2sdk/tests/internal/rig"
 )
 
 func TestNamedInstallGivesTheEdge(t *testing.T) {

@@ -14,8 +14,8 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	orchardv1 "github.com/crd2sdk/crd2sdk/out/orchard/go/orchard/v1"
-	"github.com/crd2sdk/crd2sdk/templates/custom"
-	"github.com/crd2sdk/crd2sdk/tests/rig"
+	"github.com/crd2sdk/crd2sdk/templates/go/custom"
+	"github.com/crd2sdk/crd2sdk/tests/internal/rig"
 )
 
 var trials = flag.Int("trials", 0, "take the measurements of docs/readiness.md, with this many cold starts")

@@ -23,7 +23,7 @@ import (
 
 	orchard "github.com/crd2sdk/crd2sdk/out/orchard/go"
 	orchardv1 "github.com/crd2sdk/crd2sdk/out/orchard/go/orchard/v1"
-	"github.com/crd2sdk/crd2sdk/tests/rig"
+	"github.com/crd2sdk/crd2sdk/tests/internal/rig"
 )
 
 func TestMain(m *testing.M) {

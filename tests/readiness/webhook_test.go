@@ -10,7 +10,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	orchardv1beta1 "github.com/crd2sdk/crd2sdk/out/orchard/go/orchard/v1beta1"
-	"github.com/crd2sdk/crd2sdk/tests/rig"
+	"github.com/crd2sdk/crd2sdk/tests/internal/rig"
 )
 
 // outage is a way for a webhook to be unready.

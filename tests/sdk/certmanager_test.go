@@ -12,7 +12,7 @@ import (
 	certmanager "github.com/crd2sdk/crd2sdk/out/cert-manager/go"
 	acmev1 "github.com/crd2sdk/crd2sdk/out/cert-manager/go/acme/v1"
 	cmv1 "github.com/crd2sdk/crd2sdk/out/cert-manager/go/certmanager/v1"
-	"github.com/crd2sdk/crd2sdk/tests/roundtrip/record"
+	"github.com/crd2sdk/crd2sdk/tests/internal/roundtrip/record"
 )
 
 // Paths are aliases of core types, and a reference fits the fields of other groups.

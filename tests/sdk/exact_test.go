@@ -11,10 +11,10 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/plugin"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	"github.com/crd2sdk/crd2sdk/tests/roundtrip/record"
-	things "github.com/crd2sdk/crd2sdk/tests/sdks/shapes/out/go/k8sb/v1"
-	"github.com/crd2sdk/crd2sdk/tests/sdks/shapes/out/go/readiness"
-	shapes "github.com/crd2sdk/crd2sdk/tests/sdks/shapes/out/go/shapes/v1"
+	"github.com/crd2sdk/crd2sdk/tests/internal/roundtrip/record"
+	things "github.com/crd2sdk/crd2sdk/tests/internal/sdks/shapes/out/go/k8sb/v1"
+	"github.com/crd2sdk/crd2sdk/tests/internal/sdks/shapes/out/go/readiness"
+	shapes "github.com/crd2sdk/crd2sdk/tests/internal/sdks/shapes/out/go/shapes/v1"
 )
 
 func create(t *testing.T, mocks *record.Mocks, args *shapes.ShapeArgs) record.Resource {

@@ -11,7 +11,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi/internals"
 
-	"github.com/crd2sdk/crd2sdk/tests/roundtrip/record"
+	"github.com/crd2sdk/crd2sdk/tests/internal/roundtrip/record"
 )
 
 func check(t *testing.T, err error) {

@@ -6,17 +6,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
-	"github.com/crd2sdk/crd2sdk/gen"
-	"github.com/crd2sdk/crd2sdk/gen/config"
-	"github.com/crd2sdk/crd2sdk/gen/fileset"
-	"github.com/crd2sdk/crd2sdk/gen/yamldoc"
+	"github.com/crd2sdk/crd2sdk/internal/yamldoc"
 	"github.com/crd2sdk/crd2sdk/tests/corpus"
-	"github.com/crd2sdk/crd2sdk/tests/roundtrip"
+	"github.com/crd2sdk/crd2sdk/tests/internal/roundtrip"
 )
 
 // TestRoundTrips covers the hard shapes, seeded random schemas, and the first program of each README.
@@ -83,23 +77,4 @@ func marshal(t *testing.T, value any) []byte {
 	data, err := json.Marshal(value)
 	check(t, err)
 	return data
-}
-
-func TestTheSameInputGivesTheSameBytes(t *testing.T) {
-	inputs, _ := filepath.Glob("../sdks/shapes/crds/*")
-	files := func() []fileset.Set {
-		sdk, err := gen.Load(t.Context(), &config.Config{
-			Name: "same", Chart: config.Chart{Ref: "../../crds/orchard/chart"}, CRDs: inputs,
-			Go: config.Go{Out: "go"}, NodeJS: config.NodeJS{Out: "nodejs"}, Terraform: config.Output{Out: "terraform"}, Schema: config.Output{Out: "schema.json"},
-		}, gen.Options{})
-		check(t, err)
-		sets, err := sdk.Files()
-		check(t, err)
-		return sets
-	}
-	first := files()
-	slices.Reverse(inputs)
-	if difference := cmp.Diff(first, files()); difference != "" {
-		t.Error(difference)
-	}
 }

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/crd2sdk/crd2sdk/gen/diag"
-	"github.com/crd2sdk/crd2sdk/gen/yamldoc"
+	"github.com/crd2sdk/crd2sdk/internal/yamldoc"
 	"github.com/crd2sdk/crd2sdk/tests/corpus"
 )
 

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/crd2sdk/crd2sdk/gen/config"
-	"github.com/crd2sdk/crd2sdk/tests/rig"
-	"github.com/crd2sdk/crd2sdk/tests/rig/certmanager"
+	"github.com/crd2sdk/crd2sdk/tests/internal/rig"
+	"github.com/crd2sdk/crd2sdk/tests/internal/rig/certmanager"
 )
 
 // onTheRig adapts the example to a cluster in which no pod runs.

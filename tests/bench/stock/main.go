@@ -15,9 +15,9 @@ import (
 
 	"github.com/crd2sdk/crd2sdk/gen"
 	"github.com/crd2sdk/crd2sdk/gen/config"
-	"github.com/crd2sdk/crd2sdk/gen/core"
+	"github.com/crd2sdk/crd2sdk/gen/internal/core"
+	"github.com/crd2sdk/crd2sdk/gen/internal/emit/pschema"
 	"github.com/crd2sdk/crd2sdk/gen/model"
-	"github.com/crd2sdk/crd2sdk/gen/pschema"
 )
 
 func main() {

@@ -26,12 +26,12 @@ export interface Plan {
     kinds?: Record<string, { kind: string; scope: string }>;
 }
 
-/** CRDs that are on when each list of when has a value that is on. */
+/** CRDs that are on when each list of when has a value that is on or, if negated, off. */
 interface CRDSet {
     names?: string[];
-    when?: { path: string[]; default: boolean }[][];
+    when?: { path: string[]; negated?: boolean; default: boolean }[][];
     /** Only the chart in the archive makes Helm keep them. */
-    guarded?: boolean;
+    unkept?: boolean;
 }
 
 export function readAsset(path: string): string {
@@ -46,20 +46,21 @@ export function additions(user: Value): Value[] {
     return open.map(({ value, path }) => nest(value, ...path));
 }
 
-/** Returns the CRDs that values switch on, and whether any of them is guarded. */
-export function enabled(sets: CRDSet[] = [], values: Value): { names: string[]; guarded: boolean } {
+/** Returns the CRDs that values switch on, and whether any of them is unkept. */
+export function enabled(sets: CRDSet[] = [], values: Value): { names: string[]; unkept: boolean } {
     const on = sets.filter(({ when = [] }) =>
         when.every((either) =>
             either.some((toggle) => {
                 const value = lookUp(values, ...toggle.path);
-                return value === undefined ? toggle.default : truthy(value);
+                // An unknown holds, so that a preview shows all that may happen.
+                return value === undefined ? toggle.default : pulumi.isUnknown(value) || truthy(value) !== (toggle.negated ?? false);
             }),
         ),
     );
-    return { names: [...new Set(on.flatMap(({ names = [] }) => names))].sort(), guarded: on.some(({ guarded }) => guarded) };
+    return { names: [...new Set(on.flatMap(({ names = [] }) => names))].sort(), unkept: on.some(({ unkept }) => unkept) };
 }
 
-/** Reads a value as a template's "if" does. An unknown is on, so that a preview shows all that may happen. */
+/** Reads a value as a template's "if" does. */
 function truthy(value: Value): boolean {
-    return Array.isArray(value) || isFields(value) ? Object.keys(value).length > 0 : pulumi.isUnknown(value) || !!value;
+    return Array.isArray(value) || isFields(value) ? Object.keys(value).length > 0 : !!value;
 }

@@ -25,14 +25,14 @@ export async function decide(installation: Installation, typed: Value, options: 
     inputs.name ??= text(previous, "name") || installation.name;
 
     const effective = await mergeValues(inputs, typed);
-    const { names: rendered, guarded } = enabled(plan.rendered, effective);
+    const { names: rendered, unkept } = enabled(plan.rendered, effective);
     const applied = lookUp(options, "skipCrds") === true ? [] : enabled(plan.applied, effective).names;
     const release = { inputs, previous, applied, rendered, deleteCRDs: lookUp(options, "deleteCrds") === true };
     checkDowngrade(installation, release);
     if (!history.keptCRDs()) {
         checkReplacement(installation, release);
     }
-    await locate(installation, release, guarded);
+    await locate(installation, release, unkept);
     return release;
 }
 
@@ -98,7 +98,7 @@ function checkReplacement(installation: Installation, { inputs, previous, delete
 }
 
 /** Settles where the chart comes from. */
-async function locate(installation: Installation, release: Release, guarded: boolean): Promise<void> {
+async function locate(installation: Installation, release: Release, unkept: boolean): Promise<void> {
     const { inputs } = release;
     const [chart, version, repo] = [text(inputs, "chart"), text(inputs, "version"), text(inputs, "repositoryOpts", "repo")];
     const otherChart = chart !== "" && chart !== plan.chart && chart !== plan.name;
@@ -112,7 +112,7 @@ async function locate(installation: Installation, release: Release, guarded: boo
             `this SDK holds chart ${own} and has no address to fetch ${version} from. ` +
                 "Generate it from that version, or set helmOptions.repositoryOpts.repo or helmOptions.chart",
         );
-    } else if (other && guarded && !release.deleteCRDs) {
+    } else if (other && unkept && !release.deleteCRDs) {
         throw installation.error(
             "Helm would delete this chart's CRDs with the release, and every object of their kinds; the SDK prevents that " +
                 `only for its own copy of ${own}. Generate it from the chart that you want, or accept that with helmOptions.deleteCrds`,
@@ -120,7 +120,7 @@ async function locate(installation: Installation, release: Release, guarded: boo
     } else if (other && release.applied.length > 0) {
         installation.warn(`CRDs in the chart's crds/ folder will not be upgraded: this SDK has those of ${own}, and helmOptions names another chart or version`);
         release.applied = [];
-    } else if (!other && (guarded || !addressed)) {
+    } else if (!other && (unkept || !addressed)) {
         inputs.chart = await unpack(installation, plan.archive ?? "");
         delete inputs.repositoryOpts;
         return;

@@ -45,7 +45,7 @@ func (a *arguments) spread(output pulumi.Output) {
 		key := field.Tag.Get("pulumi")
 		a.options[key] = wire.Defer(a.ctx, func() (resource.PropertyValue, []pulumi.Resource, error) {
 			whole, dependencies, err := wire.Resolve(a.ctx.Context(), output)
-			value, set := reveal(whole), true
+			value, set := wire.Reveal(whole), true
 			if value.IsObject() {
 				value, set = value.ObjectValue()[resource.PropertyKey(key)]
 			}

@@ -168,7 +168,7 @@ func (in *installation) exists(token, id string) bool {
 // await returns an output's value, or null if it failed: the engine reports that.
 func (in *installation) await(output pulumi.Output) resource.PropertyValue {
 	value, _, _ := wire.Resolve(in.ctx.Context(), output)
-	return reveal(value)
+	return wire.Reveal(value)
 }
 
 func (in *installation) warn(format string, args ...any) {

@@ -34,17 +34,18 @@ type setting struct {
 	Unless [][]string
 }
 
-// crdSet is CRDs that are on when each list of When has a value that is on.
+// crdSet is CRDs that are on when each list of When has a toggle that holds.
 type crdSet struct {
 	Names []string
 	When  [][]toggle
-	// Guarded means that only the chart in Archive makes Helm keep them.
-	Guarded bool
+	// Unkept means that only the chart in Archive makes Helm keep them.
+	Unkept bool
 }
 
+// toggle holds when its value is on or, if Negated, off. Default says whether it holds when nobody sets the value.
 type toggle struct {
-	Path    []string
-	Default bool
+	Path             []string
+	Negated, Default bool
 }
 
 func readPlan(assets fs.FS) (*plan, error) {
@@ -66,19 +67,20 @@ func (p *plan) additions(user resource.PropertyValue) (added []resource.Property
 	return added
 }
 
-// enabled returns the CRDs that values switch on, and whether any of them is guarded.
-func enabled(sets []crdSet, values resource.PropertyValue) (names []string, guarded bool) {
+// enabled returns the CRDs that values switch on, and whether any of them is unkept.
+func enabled(sets []crdSet, values resource.PropertyValue) (names []string, unkept bool) {
 	isOn := func(t toggle) bool {
 		if value, set := lookup(values, t.Path...); set {
-			return truthy(value)
+			// An unknown holds, so that a preview shows all that may happen.
+			return value.IsComputed() || truthy(value) != t.Negated
 		}
 		return t.Default
 	}
 	for _, set := range sets {
 		if !slices.ContainsFunc(set.When, func(either []toggle) bool { return !slices.ContainsFunc(either, isOn) }) {
-			names, guarded = append(names, set.Names...), guarded || set.Guarded
+			names, unkept = append(names, set.Names...), unkept || set.Unkept
 		}
 	}
 	slices.Sort(names)
-	return slices.Compact(names), guarded
+	return slices.Compact(names), unkept
 }

@@ -38,20 +38,20 @@ func (in *installation) decide(args *arguments) (*release, error) {
 	r := &release{inputs: resource.PropertyMap{}, previous: in.history().release(in.plan.Name), deleteCRDs: isTrue(options, "deleteCrds")}
 	maps.Copy(r.inputs, options.ObjectValue())
 	maps.DeleteFunc(r.inputs, func(key resource.PropertyKey, v resource.PropertyValue) bool {
-		return key == "deleteCrds" || reveal(v).IsNull() || reveal(v).V == ""
+		return key == "deleteCrds" || wire.Reveal(v).IsNull() || wire.Reveal(v).V == ""
 	})
 	r.fill("name", cmp.Or(text(r.previous, "name"), in.name))
 
 	effective := r.mergeValues(in.plan, typed)
-	var guarded bool
-	r.rendered, guarded = enabled(in.plan.Rendered, effective)
+	var unkept bool
+	r.rendered, unkept = enabled(in.plan.Rendered, effective)
 	if !isTrue(options, "skipCrds") {
 		r.applied, _ = enabled(in.plan.Applied, effective)
 	}
 	if err := errors.Join(in.checkDowngrade(r), in.checkReplacement(r)); err != nil {
 		return nil, err
 	}
-	return r, in.locate(r, guarded)
+	return r, in.locate(r, unkept)
 }
 
 // fill sets an input that the user has not set.
@@ -116,7 +116,7 @@ func (in *installation) checkReplacement(r *release) error {
 }
 
 // locate settles where the chart comes from.
-func (in *installation) locate(r *release, guarded bool) error {
+func (in *installation) locate(r *release, unkept bool) error {
 	p, given := in.plan, resource.NewProperty(r.inputs)
 	chart, version, repo := text(given, "chart"), text(given, "version"), text(given, "repositoryOpts", "repo")
 	otherChart := chart != "" && chart != p.Chart && chart != p.Name
@@ -128,13 +128,13 @@ func (in *installation) locate(r *release, guarded bool) error {
 	case other && !addressed:
 		return in.errorf("this SDK holds chart %s %s and has no address to fetch %s from. "+
 			"Generate it from that version, or set HelmOptions.RepositoryOpts.Repo or HelmOptions.Chart", p.Name, p.Version, version)
-	case other && guarded && !r.deleteCRDs:
+	case other && unkept && !r.deleteCRDs:
 		return in.errorf("Helm would delete this chart's CRDs with the release, and every object of their kinds; the SDK prevents that "+
 			"only for its own copy of %s %s. Generate it from the chart that you want, or accept that with HelmOptions.DeleteCrds", p.Name, p.Version)
 	case other && len(r.applied) > 0:
 		in.warn("CRDs in the chart's crds/ folder will not be upgraded: this SDK has those of %s %s, and HelmOptions names another chart or version", p.Name, p.Version)
 		r.applied = nil
-	case !other && (guarded || !addressed):
+	case !other && (unkept || !addressed):
 		path, err := in.unpack()
 		r.inputs["chart"] = resource.NewProperty(path)
 		delete(r.inputs, "repositoryOpts")

@@ -15,17 +15,10 @@ import (
 
 func object() resource.PropertyValue { return resource.NewProperty(resource.PropertyMap{}) }
 
-func reveal(v resource.PropertyValue) resource.PropertyValue {
-	for v.IsSecret() {
-		v = v.SecretValue().Element
-	}
-	return v
-}
-
 // lookup returns the value at a path, less its secrecy. Below an unknown, every value is set and unknown.
 func lookup(v resource.PropertyValue, path ...string) (value resource.PropertyValue, set bool) {
 	for _, key := range path {
-		switch v = reveal(v); {
+		switch v = wire.Reveal(v); {
 		case v.IsComputed():
 			return v, true
 		case !v.IsObject():
@@ -35,7 +28,7 @@ func lookup(v resource.PropertyValue, path ...string) (value resource.PropertyVa
 			return value, false
 		}
 	}
-	return reveal(v), true
+	return wire.Reveal(v), true
 }
 
 // text returns the string at a path, or "".
@@ -50,7 +43,7 @@ func isTrue(v resource.PropertyValue, path ...string) bool {
 	return value.IsBool() && value.BoolValue()
 }
 
-// truthy reads a value as a template's "if" does. An unknown is on, so that a preview shows all that may happen.
+// truthy reads a value as a template's "if" does.
 func truthy(v resource.PropertyValue) bool {
 	switch {
 	case v.IsArray():
@@ -72,7 +65,7 @@ func nest(v resource.PropertyValue, path ...string) resource.PropertyValue {
 func layered(layers ...resource.PropertyValue) resource.PropertyValue {
 	merged := object()
 	for _, layer := range layers {
-		if !reveal(layer).IsNull() {
+		if !wire.Reveal(layer).IsNull() {
 			merged = wire.Merge(merged, layer)
 		}
 	}
@@ -80,7 +73,7 @@ func layered(layers ...resource.PropertyValue) resource.PropertyValue {
 }
 
 func hasEmptyList(v resource.PropertyValue) bool {
-	switch v = reveal(v); {
+	switch v = wire.Reveal(v); {
 	case v.IsArray():
 		return len(v.ArrayValue()) == 0 || slices.ContainsFunc(v.ArrayValue(), hasEmptyList)
 	case v.IsObject():
@@ -107,13 +100,13 @@ func shield(v resource.PropertyValue) resource.PropertyValue {
 
 // fileValues returns what valueYamlFiles set. The provider merges the files itself, and reports those that it cannot read.
 func fileValues(files resource.PropertyValue) resource.PropertyValue {
-	if files = reveal(files); !files.IsArray() {
+	if files = wire.Reveal(files); !files.IsArray() {
 		return files
 	}
 	var layers []resource.PropertyValue
 	for _, file := range files.ArrayValue() {
 		var document yaml.Node
-		if file = reveal(file); file.IsComputed() {
+		if file = wire.Reveal(file); file.IsComputed() {
 			layers = append(layers, file)
 		} else if !file.IsAsset() {
 			continue

@@ -124,7 +124,7 @@ func (r *resolver) output(output pulumi.Output) (value resource.PropertyValue, s
 // Merge lays over on top of base: objects merge key by key, and anything else in over wins.
 // An object merged with an unknown is unknown, and with a secret object it is secret.
 func Merge(base, over resource.PropertyValue) resource.PropertyValue {
-	plainBase, plainOver := reveal(base), reveal(over)
+	plainBase, plainOver := Reveal(base), Reveal(over)
 	var merged resource.PropertyValue
 	switch {
 	case plainBase.IsComputed() && plainOver.IsObject():
@@ -145,7 +145,8 @@ func Merge(base, over resource.PropertyValue) resource.PropertyValue {
 	return merged
 }
 
-func reveal(v resource.PropertyValue) resource.PropertyValue {
+// Reveal returns a value less its secrecy.
+func Reveal(v resource.PropertyValue) resource.PropertyValue {
 	for v.IsSecret() {
 		v = v.SecretValue().Element
 	}

@@ -4,12 +4,14 @@ package v1
 
 import (
 	"context"
+	"reflect"
+
+	metav1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/meta/v1"
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+
 	"github.com/crd2sdk/crd2sdk/out/orchard/go/internal/custom"
 	"github.com/crd2sdk/crd2sdk/out/orchard/go/internal/wire"
 	"github.com/crd2sdk/crd2sdk/out/orchard/go/refs"
-	metav1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/meta/v1"
-	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-	"reflect"
 )
 
 // Grove is a cluster-scoped resource of orchard.example.com/v1.
@@ -82,7 +84,7 @@ func (r *Grove) Ref() refs.GroveRefOutput {
 	return refs.GroveRefOutput(wire.Reference(refs.GroveRefOutput{}, r.Metadata, "name", "", map[string]string{"group": "orchard.example.com", "kind": "Grove"}))
 }
 
-// GroveInput takes a *Grove or a GroveOutput.
+// GroveInput takes *Grove or GroveOutput.
 type GroveInput interface {
 	pulumi.Input
 	ToGroveOutput() GroveOutput
@@ -101,6 +103,7 @@ func (i *Grove) ToGroveOutputWithContext(ctx context.Context) GroveOutput {
 	return GroveOutput(wire.OutputIn(ctx, i))
 }
 
+// GroveOutput is an output of *Grove.
 type GroveOutput struct {
 	*pulumi.OutputState
 }
@@ -146,9 +149,10 @@ func (o GroveOutput) Status() GroveStatusPtrOutput {
 	return GroveStatusPtrOutput(wire.Field(o, "Status"))
 }
 
+// GroveArray is a list of inputs.
 type GroveArray []GroveInput
 
-// GroveArrayInput takes a GroveArray or a GroveArrayOutput.
+// GroveArrayInput takes GroveArray or GroveArrayOutput.
 type GroveArrayInput interface {
 	pulumi.Input
 	ToGroveArrayOutput() GroveArrayOutput
@@ -167,6 +171,7 @@ func (i GroveArray) ToGroveArrayOutputWithContext(ctx context.Context) GroveArra
 	return GroveArrayOutput(wire.OutputIn(ctx, i))
 }
 
+// GroveArrayOutput is an output of []*Grove.
 type GroveArrayOutput struct {
 	*pulumi.OutputState
 }
@@ -187,9 +192,10 @@ func (o GroveArrayOutput) Index(key pulumi.IntInput) GroveOutput {
 	return GroveOutput(wire.Index(o, key))
 }
 
+// GroveMap is a map of inputs.
 type GroveMap map[string]GroveInput
 
-// GroveMapInput takes a GroveMap or a GroveMapOutput.
+// GroveMapInput takes GroveMap or GroveMapOutput.
 type GroveMapInput interface {
 	pulumi.Input
 	ToGroveMapOutput() GroveMapOutput
@@ -208,6 +214,7 @@ func (i GroveMap) ToGroveMapOutputWithContext(ctx context.Context) GroveMapOutpu
 	return GroveMapOutput(wire.OutputIn(ctx, i))
 }
 
+// GroveMapOutput is an output of map[string]*Grove.
 type GroveMapOutput struct {
 	*pulumi.OutputState
 }
@@ -242,7 +249,7 @@ type GroveSpec struct {
 	_ [0]func()
 }
 
-// GroveSpecArgs builds a [GroveSpec] from inputs.
+// GroveSpecArgs is [GroveSpec] with an input for each field.
 type GroveSpecArgs struct {
 	// The most trees that the grove holds.
 	//
@@ -252,7 +259,7 @@ type GroveSpecArgs struct {
 	Irrigation GroveSpecIrrigationPtrInput `pulumi:"irrigation"`
 }
 
-// GroveSpecInput takes a GroveSpecArgs or a GroveSpecOutput.
+// GroveSpecInput takes GroveSpecArgs or GroveSpecOutput.
 type GroveSpecInput interface {
 	pulumi.Input
 	ToGroveSpecOutput() GroveSpecOutput
@@ -271,6 +278,7 @@ func (i GroveSpecArgs) ToGroveSpecOutputWithContext(ctx context.Context) GroveSp
 	return GroveSpecOutput(wire.OutputIn(ctx, i))
 }
 
+// GroveSpecOutput is an output of GroveSpec.
 type GroveSpecOutput struct {
 	*pulumi.OutputState
 }
@@ -297,13 +305,14 @@ func (o GroveSpecOutput) Irrigation() GroveSpecIrrigationPtrOutput {
 	return GroveSpecIrrigationPtrOutput(wire.Field(o, "Irrigation"))
 }
 
-// GroveSpecPtrInput takes nil, a GroveSpecArgs or an output.
+// GroveSpecPtrInput takes nil, GroveSpecArgs, GroveSpecOutput or GroveSpecPtrOutput.
 type GroveSpecPtrInput interface {
 	pulumi.Input
 	ToGroveSpecPtrOutput() GroveSpecPtrOutput
 	ToGroveSpecPtrOutputWithContext(context.Context) GroveSpecPtrOutput
 }
 
+// GroveSpecPtr returns v as an optional input.
 func GroveSpecPtr(v *GroveSpecArgs) GroveSpecPtrInput {
 	return v
 }
@@ -324,6 +333,7 @@ func (i GroveSpecOutput) ToGroveSpecPtrOutputWithContext(ctx context.Context) Gr
 	return GroveSpecPtrOutput(wire.PtrIn(ctx, i))
 }
 
+// GroveSpecPtrOutput is an output of *GroveSpec.
 type GroveSpecPtrOutput struct {
 	*pulumi.OutputState
 }
@@ -366,7 +376,7 @@ type GroveSpecIrrigation struct {
 	_ [0]func()
 }
 
-// GroveSpecIrrigationArgs builds a [GroveSpecIrrigation] from inputs.
+// GroveSpecIrrigationArgs is [GroveSpecIrrigation] with an input for each field.
 type GroveSpecIrrigationArgs struct {
 	// Pipes water each tree.
 	Drip GroveSpecIrrigationDripPtrInput `pulumi:"drip"`
@@ -374,7 +384,7 @@ type GroveSpecIrrigationArgs struct {
 	Rain pulumi.MapInput `pulumi:"rain"`
 }
 
-// GroveSpecIrrigationInput takes a GroveSpecIrrigationArgs or a GroveSpecIrrigationOutput.
+// GroveSpecIrrigationInput takes GroveSpecIrrigationArgs or GroveSpecIrrigationOutput.
 type GroveSpecIrrigationInput interface {
 	pulumi.Input
 	ToGroveSpecIrrigationOutput() GroveSpecIrrigationOutput
@@ -393,6 +403,7 @@ func (i GroveSpecIrrigationArgs) ToGroveSpecIrrigationOutputWithContext(ctx cont
 	return GroveSpecIrrigationOutput(wire.OutputIn(ctx, i))
 }
 
+// GroveSpecIrrigationOutput is an output of GroveSpecIrrigation.
 type GroveSpecIrrigationOutput struct {
 	*pulumi.OutputState
 }
@@ -419,13 +430,14 @@ func (o GroveSpecIrrigationOutput) Rain() pulumi.MapOutput {
 	return pulumi.MapOutput(wire.Field(o, "Rain"))
 }
 
-// GroveSpecIrrigationPtrInput takes nil, a GroveSpecIrrigationArgs or an output.
+// GroveSpecIrrigationPtrInput takes nil, GroveSpecIrrigationArgs, GroveSpecIrrigationOutput or GroveSpecIrrigationPtrOutput.
 type GroveSpecIrrigationPtrInput interface {
 	pulumi.Input
 	ToGroveSpecIrrigationPtrOutput() GroveSpecIrrigationPtrOutput
 	ToGroveSpecIrrigationPtrOutputWithContext(context.Context) GroveSpecIrrigationPtrOutput
 }
 
+// GroveSpecIrrigationPtr returns v as an optional input.
 func GroveSpecIrrigationPtr(v *GroveSpecIrrigationArgs) GroveSpecIrrigationPtrInput {
 	return v
 }
@@ -446,6 +458,7 @@ func (i GroveSpecIrrigationOutput) ToGroveSpecIrrigationPtrOutputWithContext(ctx
 	return GroveSpecIrrigationPtrOutput(wire.PtrIn(ctx, i))
 }
 
+// GroveSpecIrrigationPtrOutput is an output of *GroveSpecIrrigation.
 type GroveSpecIrrigationPtrOutput struct {
 	*pulumi.OutputState
 }
@@ -486,13 +499,13 @@ type GroveSpecIrrigationDrip struct {
 	_ [0]func()
 }
 
-// GroveSpecIrrigationDripArgs builds a [GroveSpecIrrigationDrip] from inputs.
+// GroveSpecIrrigationDripArgs is [GroveSpecIrrigationDrip] with an input for each field.
 type GroveSpecIrrigationDripArgs struct {
 	// Water for each tree.
 	LitresPerDay pulumi.Float64Input `pulumi:"litresPerDay" required:"true"`
 }
 
-// GroveSpecIrrigationDripInput takes a GroveSpecIrrigationDripArgs or a GroveSpecIrrigationDripOutput.
+// GroveSpecIrrigationDripInput takes GroveSpecIrrigationDripArgs or GroveSpecIrrigationDripOutput.
 type GroveSpecIrrigationDripInput interface {
 	pulumi.Input
 	ToGroveSpecIrrigationDripOutput() GroveSpecIrrigationDripOutput
@@ -511,6 +524,7 @@ func (i GroveSpecIrrigationDripArgs) ToGroveSpecIrrigationDripOutputWithContext(
 	return GroveSpecIrrigationDripOutput(wire.OutputIn(ctx, i))
 }
 
+// GroveSpecIrrigationDripOutput is an output of GroveSpecIrrigationDrip.
 type GroveSpecIrrigationDripOutput struct {
 	*pulumi.OutputState
 }
@@ -532,13 +546,14 @@ func (o GroveSpecIrrigationDripOutput) LitresPerDay() pulumi.Float64Output {
 	return pulumi.Float64Output(wire.Field(o, "LitresPerDay"))
 }
 
-// GroveSpecIrrigationDripPtrInput takes nil, a GroveSpecIrrigationDripArgs or an output.
+// GroveSpecIrrigationDripPtrInput takes nil, GroveSpecIrrigationDripArgs, GroveSpecIrrigationDripOutput or GroveSpecIrrigationDripPtrOutput.
 type GroveSpecIrrigationDripPtrInput interface {
 	pulumi.Input
 	ToGroveSpecIrrigationDripPtrOutput() GroveSpecIrrigationDripPtrOutput
 	ToGroveSpecIrrigationDripPtrOutputWithContext(context.Context) GroveSpecIrrigationDripPtrOutput
 }
 
+// GroveSpecIrrigationDripPtr returns v as an optional input.
 func GroveSpecIrrigationDripPtr(v *GroveSpecIrrigationDripArgs) GroveSpecIrrigationDripPtrInput {
 	return v
 }
@@ -559,6 +574,7 @@ func (i GroveSpecIrrigationDripOutput) ToGroveSpecIrrigationDripPtrOutputWithCon
 	return GroveSpecIrrigationDripPtrOutput(wire.PtrIn(ctx, i))
 }
 
+// GroveSpecIrrigationDripPtrOutput is an output of *GroveSpecIrrigationDrip.
 type GroveSpecIrrigationDripPtrOutput struct {
 	*pulumi.OutputState
 }
@@ -596,7 +612,7 @@ type GroveStatus struct {
 	_ [0]func()
 }
 
-// GroveStatusArgs builds a [GroveStatus] from inputs.
+// GroveStatusArgs is [GroveStatus] with an input for each field.
 type GroveStatusArgs struct {
 	// The operator's latest observations. Ready is true once it has acted on the spec.
 	Conditions TreeStatusConditionsArrayInput `pulumi:"conditions"`
@@ -604,7 +620,7 @@ type GroveStatusArgs struct {
 	Trees pulumi.IntPtrInput `pulumi:"trees"`
 }
 
-// GroveStatusInput takes a GroveStatusArgs or a GroveStatusOutput.
+// GroveStatusInput takes GroveStatusArgs or GroveStatusOutput.
 type GroveStatusInput interface {
 	pulumi.Input
 	ToGroveStatusOutput() GroveStatusOutput
@@ -623,6 +639,7 @@ func (i GroveStatusArgs) ToGroveStatusOutputWithContext(ctx context.Context) Gro
 	return GroveStatusOutput(wire.OutputIn(ctx, i))
 }
 
+// GroveStatusOutput is an output of GroveStatus.
 type GroveStatusOutput struct {
 	*pulumi.OutputState
 }
@@ -649,13 +666,14 @@ func (o GroveStatusOutput) Trees() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput(wire.Field(o, "Trees"))
 }
 
-// GroveStatusPtrInput takes nil, a GroveStatusArgs or an output.
+// GroveStatusPtrInput takes nil, GroveStatusArgs, GroveStatusOutput or GroveStatusPtrOutput.
 type GroveStatusPtrInput interface {
 	pulumi.Input
 	ToGroveStatusPtrOutput() GroveStatusPtrOutput
 	ToGroveStatusPtrOutputWithContext(context.Context) GroveStatusPtrOutput
 }
 
+// GroveStatusPtr returns v as an optional input.
 func GroveStatusPtr(v *GroveStatusArgs) GroveStatusPtrInput {
 	return v
 }
@@ -676,6 +694,7 @@ func (i GroveStatusOutput) ToGroveStatusPtrOutputWithContext(ctx context.Context
 	return GroveStatusPtrOutput(wire.PtrIn(ctx, i))
 }
 
+// GroveStatusPtrOutput is an output of *GroveStatus.
 type GroveStatusPtrOutput struct {
 	*pulumi.OutputState
 }
@@ -706,18 +725,8 @@ func (o GroveStatusPtrOutput) Trees() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput(wire.Field(o, "Trees"))
 }
 
-// GroveStatusConditionsStatus is the type of the constants for Grove.status.conditions.status.
-type GroveStatusConditionsStatus = pulumi.String
-
-const (
-	GroveStatusConditionsStatusTrue    GroveStatusConditionsStatus = "True"
-	GroveStatusConditionsStatusFalse   GroveStatusConditionsStatus = "False"
-	GroveStatusConditionsStatusUnknown GroveStatusConditionsStatus = "Unknown"
-)
-
-// These paths have the same fields as a type that is declared elsewhere.
+// The types of Grove.status.conditions, which has the fields of [TreeStatusConditions].
 type (
-	// Grove.status.conditions
 	GroveStatusConditions            = TreeStatusConditions
 	GroveStatusConditionsArgs        = TreeStatusConditionsArgs
 	GroveStatusConditionsInput       = TreeStatusConditionsInput
@@ -725,6 +734,16 @@ type (
 	GroveStatusConditionsArray       = TreeStatusConditionsArray
 	GroveStatusConditionsArrayInput  = TreeStatusConditionsArrayInput
 	GroveStatusConditionsArrayOutput = TreeStatusConditionsArrayOutput
+)
+
+// GroveStatusConditionsStatus is the type of the constants for Grove.status.conditions.status.
+type GroveStatusConditionsStatus = pulumi.String
+
+// The values of [GroveStatusConditionsStatus].
+const (
+	GroveStatusConditionsStatusTrue    GroveStatusConditionsStatus = "True"
+	GroveStatusConditionsStatusFalse   GroveStatusConditionsStatus = "False"
+	GroveStatusConditionsStatusUnknown GroveStatusConditionsStatus = "Unknown"
 )
 
 func init() {

@@ -4,12 +4,14 @@ package v1
 
 import (
 	"context"
+	"reflect"
+
+	metav1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/meta/v1"
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+
 	"github.com/crd2sdk/crd2sdk/out/orchard/go/internal/custom"
 	"github.com/crd2sdk/crd2sdk/out/orchard/go/internal/wire"
 	"github.com/crd2sdk/crd2sdk/out/orchard/go/refs"
-	metav1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/meta/v1"
-	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-	"reflect"
 )
 
 // Harvest is a namespaced resource of orchard.example.com/v1.
@@ -77,7 +79,7 @@ func (HarvestState) ElementType() reflect.Type {
 	return wire.Type((*HarvestState)(nil))
 }
 
-// HarvestInput takes a *Harvest or a HarvestOutput.
+// HarvestInput takes *Harvest or HarvestOutput.
 type HarvestInput interface {
 	pulumi.Input
 	ToHarvestOutput() HarvestOutput
@@ -96,6 +98,7 @@ func (i *Harvest) ToHarvestOutputWithContext(ctx context.Context) HarvestOutput 
 	return HarvestOutput(wire.OutputIn(ctx, i))
 }
 
+// HarvestOutput is an output of *Harvest.
 type HarvestOutput struct {
 	*pulumi.OutputState
 }
@@ -141,9 +144,10 @@ func (o HarvestOutput) Status() HarvestStatusPtrOutput {
 	return HarvestStatusPtrOutput(wire.Field(o, "Status"))
 }
 
+// HarvestArray is a list of inputs.
 type HarvestArray []HarvestInput
 
-// HarvestArrayInput takes a HarvestArray or a HarvestArrayOutput.
+// HarvestArrayInput takes HarvestArray or HarvestArrayOutput.
 type HarvestArrayInput interface {
 	pulumi.Input
 	ToHarvestArrayOutput() HarvestArrayOutput
@@ -162,6 +166,7 @@ func (i HarvestArray) ToHarvestArrayOutputWithContext(ctx context.Context) Harve
 	return HarvestArrayOutput(wire.OutputIn(ctx, i))
 }
 
+// HarvestArrayOutput is an output of []*Harvest.
 type HarvestArrayOutput struct {
 	*pulumi.OutputState
 }
@@ -182,9 +187,10 @@ func (o HarvestArrayOutput) Index(key pulumi.IntInput) HarvestOutput {
 	return HarvestOutput(wire.Index(o, key))
 }
 
+// HarvestMap is a map of inputs.
 type HarvestMap map[string]HarvestInput
 
-// HarvestMapInput takes a HarvestMap or a HarvestMapOutput.
+// HarvestMapInput takes HarvestMap or HarvestMapOutput.
 type HarvestMapInput interface {
 	pulumi.Input
 	ToHarvestMapOutput() HarvestMapOutput
@@ -203,6 +209,7 @@ func (i HarvestMap) ToHarvestMapOutputWithContext(ctx context.Context) HarvestMa
 	return HarvestMapOutput(wire.OutputIn(ctx, i))
 }
 
+// HarvestMapOutput is an output of map[string]*Harvest.
 type HarvestMapOutput struct {
 	*pulumi.OutputState
 }
@@ -241,7 +248,7 @@ type HarvestSpec struct {
 	_ [0]func()
 }
 
-// HarvestSpecArgs builds a [HarvestSpec] from inputs.
+// HarvestSpecArgs is [HarvestSpec] with an input for each field.
 type HarvestSpecArgs struct {
 	// How much to pick, as a count or a percentage such as 80%.
 	//
@@ -255,7 +262,7 @@ type HarvestSpecArgs struct {
 	TreeRef refs.TreeRefInput `pulumi:"treeRef" required:"true"`
 }
 
-// HarvestSpecInput takes a HarvestSpecArgs or a HarvestSpecOutput.
+// HarvestSpecInput takes HarvestSpecArgs or HarvestSpecOutput.
 type HarvestSpecInput interface {
 	pulumi.Input
 	ToHarvestSpecOutput() HarvestSpecOutput
@@ -274,6 +281,7 @@ func (i HarvestSpecArgs) ToHarvestSpecOutputWithContext(ctx context.Context) Har
 	return HarvestSpecOutput(wire.OutputIn(ctx, i))
 }
 
+// HarvestSpecOutput is an output of HarvestSpec.
 type HarvestSpecOutput struct {
 	*pulumi.OutputState
 }
@@ -322,7 +330,7 @@ type HarvestStatus struct {
 	_ [0]func()
 }
 
-// HarvestStatusArgs builds a [HarvestStatus] from inputs.
+// HarvestStatusArgs is [HarvestStatus] with an input for each field.
 type HarvestStatusArgs struct {
 	// The operator's latest observations. Ready is true once it has acted on the spec.
 	Conditions TreeStatusConditionsArrayInput `pulumi:"conditions"`
@@ -330,7 +338,7 @@ type HarvestStatusArgs struct {
 	Picked pulumi.IntPtrInput `pulumi:"picked"`
 }
 
-// HarvestStatusInput takes a HarvestStatusArgs or a HarvestStatusOutput.
+// HarvestStatusInput takes HarvestStatusArgs or HarvestStatusOutput.
 type HarvestStatusInput interface {
 	pulumi.Input
 	ToHarvestStatusOutput() HarvestStatusOutput
@@ -349,6 +357,7 @@ func (i HarvestStatusArgs) ToHarvestStatusOutputWithContext(ctx context.Context)
 	return HarvestStatusOutput(wire.OutputIn(ctx, i))
 }
 
+// HarvestStatusOutput is an output of HarvestStatus.
 type HarvestStatusOutput struct {
 	*pulumi.OutputState
 }
@@ -375,13 +384,14 @@ func (o HarvestStatusOutput) Picked() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput(wire.Field(o, "Picked"))
 }
 
-// HarvestStatusPtrInput takes nil, a HarvestStatusArgs or an output.
+// HarvestStatusPtrInput takes nil, HarvestStatusArgs, HarvestStatusOutput or HarvestStatusPtrOutput.
 type HarvestStatusPtrInput interface {
 	pulumi.Input
 	ToHarvestStatusPtrOutput() HarvestStatusPtrOutput
 	ToHarvestStatusPtrOutputWithContext(context.Context) HarvestStatusPtrOutput
 }
 
+// HarvestStatusPtr returns v as an optional input.
 func HarvestStatusPtr(v *HarvestStatusArgs) HarvestStatusPtrInput {
 	return v
 }
@@ -402,6 +412,7 @@ func (i HarvestStatusOutput) ToHarvestStatusPtrOutputWithContext(ctx context.Con
 	return HarvestStatusPtrOutput(wire.PtrIn(ctx, i))
 }
 
+// HarvestStatusPtrOutput is an output of *HarvestStatus.
 type HarvestStatusPtrOutput struct {
 	*pulumi.OutputState
 }
@@ -432,25 +443,21 @@ func (o HarvestStatusPtrOutput) Picked() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput(wire.Field(o, "Picked"))
 }
 
-// HarvestStatusConditionsStatus is the type of the constants for Harvest.status.conditions.status.
-type HarvestStatusConditionsStatus = pulumi.String
-
-const (
-	HarvestStatusConditionsStatusTrue    HarvestStatusConditionsStatus = "True"
-	HarvestStatusConditionsStatusFalse   HarvestStatusConditionsStatus = "False"
-	HarvestStatusConditionsStatusUnknown HarvestStatusConditionsStatus = "Unknown"
-)
-
-// These paths have the same fields as a type that is declared elsewhere.
+// The types of Harvest.spec.treeRef, which has the fields of [refs.TreeRef].
 type (
-	// Harvest.spec.treeRef
 	HarvestSpecTreeRef          = refs.TreeRef
 	HarvestSpecTreeRefArgs      = refs.TreeRefArgs
 	HarvestSpecTreeRefInput     = refs.TreeRefInput
 	HarvestSpecTreeRefOutput    = refs.TreeRefOutput
 	HarvestSpecTreeRefPtrInput  = refs.TreeRefPtrInput
 	HarvestSpecTreeRefPtrOutput = refs.TreeRefPtrOutput
-	// Harvest.status.conditions
+)
+
+// HarvestSpecTreeRefPtr returns its argument as an optional input.
+var HarvestSpecTreeRefPtr = refs.TreeRefPtr
+
+// The types of Harvest.status.conditions, which has the fields of [TreeStatusConditions].
+type (
 	HarvestStatusConditions            = TreeStatusConditions
 	HarvestStatusConditionsArgs        = TreeStatusConditionsArgs
 	HarvestStatusConditionsInput       = TreeStatusConditionsInput
@@ -460,7 +467,15 @@ type (
 	HarvestStatusConditionsArrayOutput = TreeStatusConditionsArrayOutput
 )
 
-var HarvestSpecTreeRefPtr = refs.TreeRefPtr
+// HarvestStatusConditionsStatus is the type of the constants for Harvest.status.conditions.status.
+type HarvestStatusConditionsStatus = pulumi.String
+
+// The values of [HarvestStatusConditionsStatus].
+const (
+	HarvestStatusConditionsStatusTrue    HarvestStatusConditionsStatus = "True"
+	HarvestStatusConditionsStatusFalse   HarvestStatusConditionsStatus = "False"
+	HarvestStatusConditionsStatusUnknown HarvestStatusConditionsStatus = "Unknown"
+)
 
 func init() {
 	wire.Register(

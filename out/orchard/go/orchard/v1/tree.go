@@ -4,12 +4,14 @@ package v1
 
 import (
 	"context"
+	"reflect"
+
+	metav1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/meta/v1"
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+
 	"github.com/crd2sdk/crd2sdk/out/orchard/go/internal/custom"
 	"github.com/crd2sdk/crd2sdk/out/orchard/go/internal/wire"
 	"github.com/crd2sdk/crd2sdk/out/orchard/go/refs"
-	metav1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/meta/v1"
-	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-	"reflect"
 )
 
 // Tree is a namespaced resource of orchard.example.com/v1.
@@ -82,7 +84,7 @@ func (r *Tree) Ref() refs.TreeRefOutput {
 	return refs.TreeRefOutput(wire.Reference(refs.TreeRefOutput{}, r.Metadata, "name", "namespace", map[string]string{}))
 }
 
-// TreeInput takes a *Tree or a TreeOutput.
+// TreeInput takes *Tree or TreeOutput.
 type TreeInput interface {
 	pulumi.Input
 	ToTreeOutput() TreeOutput
@@ -101,6 +103,7 @@ func (i *Tree) ToTreeOutputWithContext(ctx context.Context) TreeOutput {
 	return TreeOutput(wire.OutputIn(ctx, i))
 }
 
+// TreeOutput is an output of *Tree.
 type TreeOutput struct {
 	*pulumi.OutputState
 }
@@ -146,9 +149,10 @@ func (o TreeOutput) Status() TreeStatusPtrOutput {
 	return TreeStatusPtrOutput(wire.Field(o, "Status"))
 }
 
+// TreeArray is a list of inputs.
 type TreeArray []TreeInput
 
-// TreeArrayInput takes a TreeArray or a TreeArrayOutput.
+// TreeArrayInput takes TreeArray or TreeArrayOutput.
 type TreeArrayInput interface {
 	pulumi.Input
 	ToTreeArrayOutput() TreeArrayOutput
@@ -167,6 +171,7 @@ func (i TreeArray) ToTreeArrayOutputWithContext(ctx context.Context) TreeArrayOu
 	return TreeArrayOutput(wire.OutputIn(ctx, i))
 }
 
+// TreeArrayOutput is an output of []*Tree.
 type TreeArrayOutput struct {
 	*pulumi.OutputState
 }
@@ -187,9 +192,10 @@ func (o TreeArrayOutput) Index(key pulumi.IntInput) TreeOutput {
 	return TreeOutput(wire.Index(o, key))
 }
 
+// TreeMap is a map of inputs.
 type TreeMap map[string]TreeInput
 
-// TreeMapInput takes a TreeMap or a TreeMapOutput.
+// TreeMapInput takes TreeMap or TreeMapOutput.
 type TreeMapInput interface {
 	pulumi.Input
 	ToTreeMapOutput() TreeMapOutput
@@ -208,6 +214,7 @@ func (i TreeMap) ToTreeMapOutputWithContext(ctx context.Context) TreeMapOutput {
 	return TreeMapOutput(wire.OutputIn(ctx, i))
 }
 
+// TreeMapOutput is an output of map[string]*Tree.
 type TreeMapOutput struct {
 	*pulumi.OutputState
 }
@@ -248,7 +255,7 @@ type TreeSpec struct {
 	_ [0]func()
 }
 
-// TreeSpecArgs builds a [TreeSpec] from inputs.
+// TreeSpecArgs is [TreeSpec] with an input for each field.
 type TreeSpecArgs struct {
 	// The Grove that the tree grows in.
 	GroveRef refs.GroveRefPtrInput `pulumi:"groveRef"`
@@ -264,7 +271,7 @@ type TreeSpecArgs struct {
 	Tags pulumi.StringMapInput `pulumi:"tags"`
 }
 
-// TreeSpecInput takes a TreeSpecArgs or a TreeSpecOutput.
+// TreeSpecInput takes TreeSpecArgs or TreeSpecOutput.
 type TreeSpecInput interface {
 	pulumi.Input
 	ToTreeSpecOutput() TreeSpecOutput
@@ -283,6 +290,7 @@ func (i TreeSpecArgs) ToTreeSpecOutputWithContext(ctx context.Context) TreeSpecO
 	return TreeSpecOutput(wire.OutputIn(ctx, i))
 }
 
+// TreeSpecOutput is an output of TreeSpec.
 type TreeSpecOutput struct {
 	*pulumi.OutputState
 }
@@ -336,7 +344,7 @@ type TreeStatus struct {
 	_ [0]func()
 }
 
-// TreeStatusArgs builds a [TreeStatus] from inputs.
+// TreeStatusArgs is [TreeStatus] with an input for each field.
 type TreeStatusArgs struct {
 	// The operator's latest observations. Ready is true once it has acted on the spec.
 	Conditions TreeStatusConditionsArrayInput `pulumi:"conditions"`
@@ -344,7 +352,7 @@ type TreeStatusArgs struct {
 	Row pulumi.IntPtrInput `pulumi:"row"`
 }
 
-// TreeStatusInput takes a TreeStatusArgs or a TreeStatusOutput.
+// TreeStatusInput takes TreeStatusArgs or TreeStatusOutput.
 type TreeStatusInput interface {
 	pulumi.Input
 	ToTreeStatusOutput() TreeStatusOutput
@@ -363,6 +371,7 @@ func (i TreeStatusArgs) ToTreeStatusOutputWithContext(ctx context.Context) TreeS
 	return TreeStatusOutput(wire.OutputIn(ctx, i))
 }
 
+// TreeStatusOutput is an output of TreeStatus.
 type TreeStatusOutput struct {
 	*pulumi.OutputState
 }
@@ -389,13 +398,14 @@ func (o TreeStatusOutput) Row() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput(wire.Field(o, "Row"))
 }
 
-// TreeStatusPtrInput takes nil, a TreeStatusArgs or an output.
+// TreeStatusPtrInput takes nil, TreeStatusArgs, TreeStatusOutput or TreeStatusPtrOutput.
 type TreeStatusPtrInput interface {
 	pulumi.Input
 	ToTreeStatusPtrOutput() TreeStatusPtrOutput
 	ToTreeStatusPtrOutputWithContext(context.Context) TreeStatusPtrOutput
 }
 
+// TreeStatusPtr returns v as an optional input.
 func TreeStatusPtr(v *TreeStatusArgs) TreeStatusPtrInput {
 	return v
 }
@@ -416,6 +426,7 @@ func (i TreeStatusOutput) ToTreeStatusPtrOutputWithContext(ctx context.Context) 
 	return TreeStatusPtrOutput(wire.PtrIn(ctx, i))
 }
 
+// TreeStatusPtrOutput is an output of *TreeStatus.
 type TreeStatusPtrOutput struct {
 	*pulumi.OutputState
 }
@@ -464,7 +475,7 @@ type TreeStatusConditions struct {
 	_ [0]func()
 }
 
-// TreeStatusConditionsArgs builds a [TreeStatusConditions] from inputs.
+// TreeStatusConditionsArgs is [TreeStatusConditions] with an input for each field.
 type TreeStatusConditionsArgs struct {
 	// The cause of the last change, for people.
 	Message pulumi.StringPtrInput `pulumi:"message"`
@@ -478,7 +489,7 @@ type TreeStatusConditionsArgs struct {
 	Type pulumi.StringInput `pulumi:"type" required:"true"`
 }
 
-// TreeStatusConditionsInput takes a TreeStatusConditionsArgs or a TreeStatusConditionsOutput.
+// TreeStatusConditionsInput takes TreeStatusConditionsArgs or TreeStatusConditionsOutput.
 type TreeStatusConditionsInput interface {
 	pulumi.Input
 	ToTreeStatusConditionsOutput() TreeStatusConditionsOutput
@@ -497,6 +508,7 @@ func (i TreeStatusConditionsArgs) ToTreeStatusConditionsOutputWithContext(ctx co
 	return TreeStatusConditionsOutput(wire.OutputIn(ctx, i))
 }
 
+// TreeStatusConditionsOutput is an output of TreeStatusConditions.
 type TreeStatusConditionsOutput struct {
 	*pulumi.OutputState
 }
@@ -533,9 +545,10 @@ func (o TreeStatusConditionsOutput) Type() pulumi.StringOutput {
 	return pulumi.StringOutput(wire.Field(o, "Type"))
 }
 
+// TreeStatusConditionsArray is a list of inputs.
 type TreeStatusConditionsArray []TreeStatusConditionsInput
 
-// TreeStatusConditionsArrayInput takes a TreeStatusConditionsArray or a TreeStatusConditionsArrayOutput.
+// TreeStatusConditionsArrayInput takes TreeStatusConditionsArray or TreeStatusConditionsArrayOutput.
 type TreeStatusConditionsArrayInput interface {
 	pulumi.Input
 	ToTreeStatusConditionsArrayOutput() TreeStatusConditionsArrayOutput
@@ -554,6 +567,7 @@ func (i TreeStatusConditionsArray) ToTreeStatusConditionsArrayOutputWithContext(
 	return TreeStatusConditionsArrayOutput(wire.OutputIn(ctx, i))
 }
 
+// TreeStatusConditionsArrayOutput is an output of []TreeStatusConditions.
 type TreeStatusConditionsArrayOutput struct {
 	*pulumi.OutputState
 }
@@ -574,9 +588,23 @@ func (o TreeStatusConditionsArrayOutput) Index(key pulumi.IntInput) TreeStatusCo
 	return TreeStatusConditionsOutput(wire.Index(o, key))
 }
 
+// The types of Tree.spec.groveRef, which has the fields of [refs.GroveRef].
+type (
+	TreeSpecGroveRef          = refs.GroveRef
+	TreeSpecGroveRefArgs      = refs.GroveRefArgs
+	TreeSpecGroveRefInput     = refs.GroveRefInput
+	TreeSpecGroveRefOutput    = refs.GroveRefOutput
+	TreeSpecGroveRefPtrInput  = refs.GroveRefPtrInput
+	TreeSpecGroveRefPtrOutput = refs.GroveRefPtrOutput
+)
+
+// TreeSpecGroveRefPtr returns its argument as an optional input.
+var TreeSpecGroveRefPtr = refs.GroveRefPtr
+
 // TreeSpecSpecies is the type of the constants for Tree.spec.species.
 type TreeSpecSpecies = pulumi.String
 
+// The values of [TreeSpecSpecies].
 const (
 	TreeSpecSpeciesApple  TreeSpecSpecies = "Apple"
 	TreeSpecSpeciesCherry TreeSpecSpecies = "Cherry"
@@ -586,24 +614,12 @@ const (
 // TreeStatusConditionsStatus is the type of the constants for Tree.status.conditions.status.
 type TreeStatusConditionsStatus = pulumi.String
 
+// The values of [TreeStatusConditionsStatus].
 const (
 	TreeStatusConditionsStatusTrue    TreeStatusConditionsStatus = "True"
 	TreeStatusConditionsStatusFalse   TreeStatusConditionsStatus = "False"
 	TreeStatusConditionsStatusUnknown TreeStatusConditionsStatus = "Unknown"
 )
-
-// These paths have the same fields as a type that is declared elsewhere.
-type (
-	// Tree.spec.groveRef
-	TreeSpecGroveRef          = refs.GroveRef
-	TreeSpecGroveRefArgs      = refs.GroveRefArgs
-	TreeSpecGroveRefInput     = refs.GroveRefInput
-	TreeSpecGroveRefOutput    = refs.GroveRefOutput
-	TreeSpecGroveRefPtrInput  = refs.GroveRefPtrInput
-	TreeSpecGroveRefPtrOutput = refs.GroveRefPtrOutput
-)
-
-var TreeSpecGroveRefPtr = refs.GroveRefPtr
 
 func init() {
 	wire.Register(

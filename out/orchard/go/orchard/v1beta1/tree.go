@@ -4,12 +4,14 @@ package v1beta1
 
 import (
 	"context"
+	"reflect"
+
+	metav1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/meta/v1"
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+
 	"github.com/crd2sdk/crd2sdk/out/orchard/go/internal/custom"
 	"github.com/crd2sdk/crd2sdk/out/orchard/go/internal/wire"
 	"github.com/crd2sdk/crd2sdk/out/orchard/go/refs"
-	metav1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/meta/v1"
-	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-	"reflect"
 )
 
 // Tree is a namespaced resource of orchard.example.com/v1beta1.
@@ -80,7 +82,7 @@ func (r *Tree) Ref() refs.TreeRefOutput {
 	return refs.TreeRefOutput(wire.Reference(refs.TreeRefOutput{}, r.Metadata, "name", "namespace", map[string]string{}))
 }
 
-// TreeInput takes a *Tree or a TreeOutput.
+// TreeInput takes *Tree or TreeOutput.
 type TreeInput interface {
 	pulumi.Input
 	ToTreeOutput() TreeOutput
@@ -99,6 +101,7 @@ func (i *Tree) ToTreeOutputWithContext(ctx context.Context) TreeOutput {
 	return TreeOutput(wire.OutputIn(ctx, i))
 }
 
+// TreeOutput is an output of *Tree.
 type TreeOutput struct {
 	*pulumi.OutputState
 }
@@ -139,9 +142,10 @@ func (o TreeOutput) Spec() TreeSpecOutput {
 	return TreeSpecOutput(wire.Field(o, "Spec"))
 }
 
+// TreeArray is a list of inputs.
 type TreeArray []TreeInput
 
-// TreeArrayInput takes a TreeArray or a TreeArrayOutput.
+// TreeArrayInput takes TreeArray or TreeArrayOutput.
 type TreeArrayInput interface {
 	pulumi.Input
 	ToTreeArrayOutput() TreeArrayOutput
@@ -160,6 +164,7 @@ func (i TreeArray) ToTreeArrayOutputWithContext(ctx context.Context) TreeArrayOu
 	return TreeArrayOutput(wire.OutputIn(ctx, i))
 }
 
+// TreeArrayOutput is an output of []*Tree.
 type TreeArrayOutput struct {
 	*pulumi.OutputState
 }
@@ -180,9 +185,10 @@ func (o TreeArrayOutput) Index(key pulumi.IntInput) TreeOutput {
 	return TreeOutput(wire.Index(o, key))
 }
 
+// TreeMap is a map of inputs.
 type TreeMap map[string]TreeInput
 
-// TreeMapInput takes a TreeMap or a TreeMapOutput.
+// TreeMapInput takes TreeMap or TreeMapOutput.
 type TreeMapInput interface {
 	pulumi.Input
 	ToTreeMapOutput() TreeMapOutput
@@ -201,6 +207,7 @@ func (i TreeMap) ToTreeMapOutputWithContext(ctx context.Context) TreeMapOutput {
 	return TreeMapOutput(wire.OutputIn(ctx, i))
 }
 
+// TreeMapOutput is an output of map[string]*Tree.
 type TreeMapOutput struct {
 	*pulumi.OutputState
 }
@@ -233,7 +240,7 @@ type TreeSpec struct {
 	_ [0]func()
 }
 
-// TreeSpecArgs builds a [TreeSpec] from inputs.
+// TreeSpecArgs is [TreeSpec] with an input for each field.
 type TreeSpecArgs struct {
 	// The height to prune to, in centimetres.
 	Height pulumi.IntPtrInput `pulumi:"height"`
@@ -241,7 +248,7 @@ type TreeSpecArgs struct {
 	Species pulumi.StringInput `pulumi:"species" required:"true"`
 }
 
-// TreeSpecInput takes a TreeSpecArgs or a TreeSpecOutput.
+// TreeSpecInput takes TreeSpecArgs or TreeSpecOutput.
 type TreeSpecInput interface {
 	pulumi.Input
 	ToTreeSpecOutput() TreeSpecOutput
@@ -260,6 +267,7 @@ func (i TreeSpecArgs) ToTreeSpecOutputWithContext(ctx context.Context) TreeSpecO
 	return TreeSpecOutput(wire.OutputIn(ctx, i))
 }
 
+// TreeSpecOutput is an output of TreeSpec.
 type TreeSpecOutput struct {
 	*pulumi.OutputState
 }

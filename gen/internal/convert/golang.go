@@ -1,0 +1,187 @@
+package convert
+
+import (
+	"bytes"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/crd2sdk/crd2sdk/gen/internal/core"
+	"github.com/crd2sdk/crd2sdk/gen/internal/emit/golang"
+	"github.com/crd2sdk/crd2sdk/gen/model"
+)
+
+const pulumiPath = golang.PulumiImport
+
+// Go prints a program as a main package whose function "resources" declares everything.
+func Go(p *Program, options golang.Options) ([]byte, error) {
+	g := &goPrinter{options: options, file: jen.NewFile("main"), variables: map[*Object]string{}}
+	g.file.ImportName(pulumiPath, "pulumi")
+	g.file.ImportName(pulumiPath+"/config", "config")
+	g.file.Func().Id("main").Params().Block(jen.Qual(pulumiPath, "Run").Call(jen.Id("resources"))).Line()
+	g.file.Func().Id("resources").Params(jen.Id("ctx").Op("*").Qual(pulumiPath, "Context")).Error().BlockFunc(func(body *jen.Group) {
+		g.resources(body, p)
+	})
+	var source bytes.Buffer
+	err := g.file.Render(&source)
+	return source.Bytes(), err
+}
+
+type goPrinter struct {
+	options golang.Options
+	file    *jen.File
+	// module is that of the resource being printed, whose path names its values use.
+	module    *model.Module
+	variables map[*Object]string
+}
+
+func (g *goPrinter) resources(body *jen.Group, p *Program) {
+	if len(p.Secrets) > 0 {
+		body.Comment("Secrets stay out of the source. Set each with: pulumi config set --secret KEY")
+		body.Id("secrets").Op(":=").Qual(pulumiPath+"/config", "New").Call(jen.Id("ctx"), jen.Lit("")).Line()
+	}
+	pkg := p.Package
+	g.module = pkg.Root
+	if p.InstallsCRDs {
+		g.create(body, "_", g.name(pkg.Root, "NewCRDs"), pkg.Name+"-crds", jen.Nil())
+	}
+	if p.Values != nil {
+		g.create(body, "_", g.name(pkg.Root, "New"+pkg.Chart.Component), pkg.Name, g.arguments(pkg.Root, pkg.Chart.Component, p.Values))
+	}
+	for _, o := range p.Objects {
+		if o.Namespace != nil && g.variables[o.Namespace] == "" {
+			g.variables[o.Namespace] = "namespace" + strconv.Itoa(len(g.variables)+1)
+		}
+	}
+	for _, o := range p.Objects {
+		g.object(body, o)
+	}
+	body.Return(jen.Nil())
+}
+
+func (g *goPrinter) object(body *jen.Group, o *Object) {
+	module, name := o.Core, o.Kind
+	var identity []jen.Code
+	switch {
+	case o.Resource != nil:
+		module, name = o.Resource.Module, o.Resource.Name
+	case o.Core == nil:
+		module, name = &model.Module{Role: model.CoreModule, Path: "apiextensions", Name: "apiextensions"}, "CustomResource"
+		identity = []jen.Code{field("ApiVersion", pulumi("String", jen.Lit(o.APIVersion))), field("Kind", pulumi("String", jen.Lit(o.Kind)))}
+	}
+	g.module = module
+	arguments := []jen.Code{g.arguments(module, name, o.Args, identity...)}
+	if o.Namespace != nil {
+		arguments = append(arguments, pulumi("DependsOn", jen.Index().Qual(pulumiPath, "Resource").Values(jen.Id(g.variables[o.Namespace]))))
+	}
+	variable, isUsed := g.variables[o]
+	if !isUsed {
+		variable = "_"
+	}
+	g.create(body, variable, g.name(module, "New"+name), o.Name, arguments...)
+}
+
+func (g *goPrinter) create(body *jen.Group, variable string, constructor *jen.Statement, name string, arguments ...jen.Code) {
+	call := jen.List(jen.Id(variable), jen.Err()).Op(":=").Add(constructor).Call(append([]jen.Code{jen.Id("ctx"), jen.Lit(name)}, arguments...)...)
+	if failed := jen.Err().Op("!=").Nil(); variable == "_" {
+		body.If(call, failed).Block(jen.Return(jen.Err())).Line()
+	} else {
+		body.Add(call).Line().If(failed).Block(jen.Return(jen.Err())).Line()
+	}
+}
+
+// name refers to a name of a module, or of Pulumi for none.
+func (g *goPrinter) name(m *model.Module, name string) *jen.Statement {
+	if m == nil {
+		return jen.Qual(pulumiPath, name)
+	}
+	alias := m.Name
+	if m.Role == model.VersionModule {
+		alias = strings.ReplaceAll(m.Path, "/", "")
+	}
+	// The program's own variables and functions are no names for a package.
+	if alias[0] <= '9' || slices.Contains([]string{"ctx", "err", "secrets", "resources", "pulumi", "config"}, alias) || strings.HasPrefix(alias, "namespace") {
+		alias = "sdk" + alias
+	}
+	g.file.ImportAlias(g.options.Import(m), alias)
+	return jen.Qual(g.options.Import(m), name)
+}
+
+func pulumi(function string, argument jen.Code) jen.Code {
+	return jen.Qual(pulumiPath, function).Call(argument)
+}
+
+func field(name string, value jen.Code) jen.Code { return jen.Id(name).Op(":").Add(value) }
+
+// composite prints a literal with one element a line.
+func composite(elements []jen.Code) *jen.Statement {
+	return jen.Custom(jen.Options{Open: "{", Close: "}", Separator: ",", Multi: true}, elements...)
+}
+
+// arguments prints the Args of an object.
+func (g *goPrinter) arguments(module *model.Module, name string, v *Value, fields ...jen.Code) jen.Code {
+	var others []jen.Code
+	for _, entry := range v.Entries {
+		if entry.Field == nil {
+			others = append(others, jen.Lit(entry.Key).Op(":").Add(g.value(entry.Value)))
+		} else {
+			fields = append(fields, field(entry.Field.GoName, g.value(entry.Value)))
+		}
+	}
+	if otherType := jen.Qual(pulumiPath, "Map"); len(others) > 0 {
+		if name == "CustomResource" && module.Role == model.CoreModule {
+			g.file.ImportName(strings.TrimSuffix(core.ImportPrefix, "/"), "kubernetes")
+			otherType = jen.Qual(strings.TrimSuffix(core.ImportPrefix, "/"), "UntypedArgs")
+		}
+		fields = append(fields, field("OtherFields", otherType.Add(composite(others))))
+	}
+	return jen.Op("&").Add(g.name(module, name+"Args")).Add(composite(fields))
+}
+
+// typeName prefers the name of the path to that of the shape, which may come from an unrelated place.
+func (g *goPrinter) typeName(t *model.Type) (*model.Module, string) {
+	if leaf := t.Leaf(); leaf.Kind == model.Object && !leaf.Shape.IsCore() {
+		return g.module, leaf.Name + t.Nesting().Suffix()
+	}
+	return golang.Form(t, g.module)
+}
+
+func (g *goPrinter) value(v *Value) jen.Code {
+	switch {
+	case v.SecretKey != "":
+		return jen.Id("secrets").Dot("RequireSecret").Call(jen.Lit(v.SecretKey))
+	case v.Constant != "":
+		return g.name(g.module, v.Constant)
+	case v.Type.Kind == model.Any:
+		return g.name(&model.Module{Path: "readiness", Name: "readiness"}, "Null")
+	}
+	module, name := g.typeName(v.Type)
+	var elements []jen.Code
+	switch v.Type.Kind {
+	case model.Object:
+		return g.arguments(module, name, v)
+	case model.List:
+		for _, item := range v.Items {
+			elements = append(elements, g.value(item))
+		}
+	case model.Map:
+		for _, entry := range v.Entries {
+			elements = append(elements, jen.Lit(entry.Key).Op(":").Add(g.value(entry.Value)))
+		}
+	case model.String:
+		return pulumi(name, stringLiteral(v.Literal.Text()))
+	default:
+		return pulumi(name, jen.Id(string(v.Literal)))
+	}
+	return g.name(module, name).Add(composite(elements))
+}
+
+// stringLiteral keeps a script or a file readable, where a raw string can hold it.
+func stringLiteral(text string) jen.Code {
+	if strings.Contains(strings.TrimSpace(text), "\n") && strconv.CanBackquote(strings.ReplaceAll(text, "\n", "")) {
+		return jen.Id("`" + text + "`")
+	}
+	return jen.Lit(text)
+}

@@ -1,0 +1,177 @@
+package convert
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/crd2sdk/crd2sdk/gen/internal/emit/nodejs"
+	"github.com/crd2sdk/crd2sdk/gen/internal/names"
+	"github.com/crd2sdk/crd2sdk/gen/model"
+)
+
+const tsIndent = "    "
+
+// TypeScript prints a program as the index.ts of a Pulumi project.
+func TypeScript(p *Program, options nodejs.Options) []byte {
+	pkg := p.Package
+	ts := &tsPrinter{alias: names.TypeScriptIdentifier(pkg.Root.Name), variables: map[*Object]string{}}
+	if slices.Contains([]string{"k8s", "pulumi", "secrets"}, ts.alias) || strings.HasPrefix(ts.alias, "namespace") {
+		ts.alias = "sdk"
+	}
+	var statements []string
+	if len(p.Secrets) > 0 {
+		statements = append(statements, "// Secrets stay out of the source. Set each with: pulumi config set --secret KEY\nconst secrets = new pulumi.Config();")
+	}
+	if p.InstallsCRDs {
+		statements = append(statements, construct(ts.sdk("CRDs"), pkg.Name+"-crds"))
+	}
+	if p.Values != nil {
+		statements = append(statements, construct(ts.sdk(pkg.Chart.Component), pkg.Name, ts.object(p.Values, "")))
+	}
+	for _, o := range p.Objects {
+		if o.Namespace != nil && ts.variables[o.Namespace] == "" {
+			ts.variables[o.Namespace] = "namespace" + strconv.Itoa(len(ts.variables)+1)
+		}
+	}
+	for _, o := range p.Objects {
+		statements = append(statements, ts.resource(o))
+	}
+
+	var imports []string
+	if ts.usesKubernetes {
+		imports = append(imports, `import * as k8s from "@pulumi/kubernetes";`)
+	}
+	if len(p.Secrets) > 0 {
+		imports = append(imports, `import * as pulumi from "@pulumi/pulumi";`)
+	}
+	if ts.usesSDK {
+		imports = append(imports, fmt.Sprintf("import * as %s from %s;", ts.alias, nodejs.Quote(nodejs.PackageName(pkg, options))))
+	}
+	return []byte(strings.Join(imports, "\n") + "\n\n" + strings.Join(statements, "\n\n") + "\n")
+}
+
+type tsPrinter struct {
+	alias                   string
+	variables               map[*Object]string
+	usesSDK, usesKubernetes bool
+}
+
+func (ts *tsPrinter) sdk(member string) string {
+	ts.usesSDK = true
+	return ts.alias + "." + member
+}
+
+// member returns the shortest way from the package's root to a module, such as "acme.v1".
+func member(module model.TypeScriptModule) string {
+	if module.AtRoot {
+		return module.Version
+	}
+	return module.Group + "." + module.Version
+}
+
+func construct(class, name string, arguments ...string) string {
+	return fmt.Sprintf("new %s(%s);", class, strings.Join(append([]string{nodejs.Quote(name)}, arguments...), ", "))
+}
+
+func (ts *tsPrinter) resource(o *Object) string {
+	var class, args string
+	switch {
+	case o.Resource != nil:
+		class, args = ts.sdk(member(o.Resource.Module.TypeScript)+"."+o.Resource.Name), ts.object(o.Args, "")
+	case o.Core != nil:
+		class, args = "k8s."+strings.ReplaceAll(o.Core.Path, "/", ".")+"."+o.Kind, ts.object(o.Args, "")
+	default:
+		identity := []string{"apiVersion: " + nodejs.Quote(o.APIVersion), "kind: " + nodejs.Quote(o.Kind)}
+		class, args = "k8s.apiextensions.CustomResource", block("{", append(identity, ts.entries(o.Args.Entries, "")...), "}", "")
+	}
+	ts.usesKubernetes = ts.usesKubernetes || o.Resource == nil
+	arguments := []string{args}
+	if o.Namespace != nil {
+		arguments = append(arguments, "{ dependsOn: "+ts.variables[o.Namespace]+" }")
+	}
+	if variable := ts.variables[o]; variable != "" {
+		return "const " + variable + " = " + construct(class, o.Name, arguments...)
+	}
+	return construct(class, o.Name, arguments...)
+}
+
+// block prints one element a line. indent is that of the line on which it opens.
+func block(open string, elements []string, closing, indent string) string {
+	var text strings.Builder
+	for _, element := range elements {
+		text.WriteString("\n" + indent + tsIndent + element + ",")
+	}
+	if len(elements) > 0 {
+		text.WriteString("\n" + indent)
+	}
+	return open + text.String() + closing
+}
+
+func (ts *tsPrinter) entries(entries []Entry, indent string) (printed []string) {
+	for _, entry := range entries {
+		printed = append(printed, nodejs.Key(entry.Key)+": "+ts.value(entry.Value, indent+tsIndent))
+	}
+	return printed
+}
+
+func (ts *tsPrinter) object(v *Value, indent string) string {
+	var declared, others []Entry
+	for _, entry := range v.Entries {
+		if entry.Field == nil || isPartial(entry.Value) {
+			others = append(others, entry)
+		} else {
+			declared = append(declared, entry)
+		}
+	}
+	elements := ts.entries(declared, indent)
+	if inner := indent + tsIndent; len(others) > 0 {
+		elements = append(elements, block("..."+ts.sdk("otherFields({"), ts.entries(others, inner), "})", inner))
+	}
+	return block("{", elements, "}", indent)
+}
+
+// isPartial says whether an object lacks a required field, as a chart's value may where its default has the rest.
+func isPartial(v *Value) bool {
+	return v.Type.Shape != nil && slices.ContainsFunc(v.Type.Shape.Type.Fields, func(f *model.Field) bool {
+		return f.Required && !slices.ContainsFunc(v.Entries, func(e Entry) bool { return e.Key == f.Name })
+	})
+}
+
+func (ts *tsPrinter) value(v *Value, indent string) string {
+	if v.SecretKey != "" {
+		return "secrets.requireSecret(" + nodejs.Quote(v.SecretKey) + ")"
+	}
+	switch v.Type.Kind {
+	case model.Any:
+		return "null"
+	case model.Object:
+		return ts.object(v, indent)
+	case model.Map:
+		return block("{", ts.entries(v.Entries, indent), "}", indent)
+	case model.List:
+		items := make([]string, len(v.Items))
+		for i, item := range v.Items {
+			items[i] = ts.value(item, indent+tsIndent)
+		}
+		if line := strings.Join(items, ", "); len(line) <= 60 && !strings.Contains(line, "\n") {
+			return "[" + line + "]"
+		}
+		return block("[", items, "]", indent)
+	case model.String:
+		return tsString(v.Literal.Text())
+	default:
+		return string(v.Literal)
+	}
+}
+
+// tsString keeps a script or a file readable, where a template literal can hold it.
+func tsString(text string) string {
+	unprintable := func(r rune) bool { return r != '\n' && r != '\t' && !unicode.IsPrint(r) }
+	if strings.Contains(strings.TrimSpace(text), "\n") && !strings.ContainsFunc(text, unprintable) {
+		return "`" + strings.NewReplacer(`\`, `\\`, "`", "\\`", "${", `\${`).Replace(text) + "`"
+	}
+	return nodejs.Quote(text)
+}

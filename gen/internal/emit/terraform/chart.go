@@ -1,0 +1,80 @@
+package terraform
+
+import (
+	"path"
+
+	"github.com/hashicorp/hcl/v2/hclwrite"
+
+	"github.com/crd2sdk/crd2sdk/gen/internal/fileset"
+	"github.com/crd2sdk/crd2sdk/gen/model"
+)
+
+const chartDir = "modules/chart"
+
+// chartOptions have a prefix, because charts have values of their own named namespace, version or timeout.
+func chartOptions(releaseName string) []option {
+	return []option{
+		{name: "helm_name", hclType: "string", hclDefault: string(text(releaseName).Bytes()), description: "The release's name."},
+		{name: "helm_namespace", hclType: "string", hclDefault: `"default"`, description: "The release's namespace."},
+		{name: "helm_create_namespace", hclType: "bool", hclDefault: "true", description: "Whether to create the namespace if it is missing."},
+		{name: "helm_repository", hclType: "string", hclDefault: "null", description: "Another repository to install the chart from, such as a mirror."},
+		{name: "helm_chart", hclType: "string", hclDefault: "null",
+			description: "Another chart to install, as it is: a path, an address, or a name in helm_repository."},
+		{name: "helm_version", hclType: "string", hclDefault: "null",
+			description: "Another version than the one that this module's values and CRDs come from."},
+		{name: "helm_repository_username", hclType: "string", hclDefault: "null", description: "The user name for the repository."},
+		{name: "helm_repository_password", hclType: "string", hclDefault: "null", description: "The password for the repository.", sensitive: true},
+		{name: "helm_wait", hclType: "bool", hclDefault: "true", description: "Whether to wait until the release's workloads are ready."},
+		{name: "helm_wait_for_jobs", hclType: "bool", hclDefault: "false", description: "Whether to wait for its jobs as well."},
+		{name: "helm_timeout", hclType: "number", hclDefault: "300", description: "How long to wait, in seconds."},
+		{name: "helm_atomic", hclType: "bool", hclDefault: "false", description: "Whether to undo an install or upgrade that fails."},
+		{name: "helm_disable_hooks", hclType: "bool", hclDefault: "false", description: "Whether to skip the chart's hooks."},
+		{name: "helm_skip_crds", hclType: "bool", hclDefault: "false", description: "Whether to leave out the CRDs of the chart's crds/ folders."},
+		{name: "helm_take_ownership", hclType: "bool", hclDefault: "false", description: "Whether to adopt objects that exist and belong to no release, or to another."},
+		{name: "helm_max_history", hclType: "number", hclDefault: "0", description: "How many revisions to keep; 0 keeps all."},
+		{name: "other_values", hclType: "any", hclDefault: "{}",
+			description: "Values that the chart does not declare. They are not checked, they win over the rest, and a null among them removes a default."},
+	}
+}
+
+func chartOutputs() []output {
+	release := func(attributes ...string) hclwrite.Tokens {
+		return reference("helm_release", append([]string{"this"}, attributes...)...)
+	}
+	return []output{
+		{"name", "The release's name.", release("name")},
+		{"namespace", "The release's namespace.", release("namespace")},
+		{"chart_version", "The chart's version.", release("version")},
+		{"app_version", "The version of the application in the chart.", release("metadata", "app_version")},
+		{"revision", "The release's revision.", release("metadata", "revision")},
+	}
+}
+
+// chartModule is the module that installs the chart.
+type chartModule struct {
+	pkg     *model.Package
+	inputs  []*model.Field
+	options []option
+}
+
+func newChartModule(pkg *model.Package) *chartModule {
+	return &chartModule{pkg: pkg, options: chartOptions(pkg.Install.Name), inputs: pkg.Chart.Values.Fields}
+}
+
+func (m *chartModule) files() (files []fileset.File, depth int) {
+	// Helm ignores a misspelt value without a word, so undeclared keys go through other_values alone.
+	schema, depth := schemaFile(m.pkg.Chart.Values, true)
+	call := checkCall(chartDir, text("The chart "+m.pkg.Install.Name), reference("local", "values"))
+	files = []fileset.File{
+		hclFile(path.Join(chartDir, "main.tf"), fixed("chart/versions.tf"), fixed("chart/main.tf"), fixed("crds/main.tf"), call),
+		hclFile(path.Join(chartDir, "locals.tf"), installLocals(m.pkg.Install, valueOf(m.inputs))),
+		hclFile(path.Join(chartDir, "variables.tf"), variables(m.inputs, m.options)),
+		hclFile(path.Join(chartDir, "outputs.tf"), outputs(chartOutputs(), "helm_release.this")),
+		{Path: path.Join(chartDir, schemaName), Data: schema},
+		{Path: path.Join(chartDir, "README.md"), Data: m.readme()},
+	}
+	if archive := m.pkg.Install.Archive; archive != "" {
+		files = append(files, fileset.File{Path: path.Join(chartDir, archive), Data: m.pkg.Assets[archive]})
+	}
+	return files, depth
+}

@@ -1,0 +1,92 @@
+package lower
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/crd2sdk/crd2sdk/gen/internal/core"
+	"github.com/crd2sdk/crd2sdk/gen/model"
+)
+
+// walker lists a module's paths, gives core shapes to the objects that have one, and numbers every object's structure.
+type walker struct {
+	module *model.Module
+	// structures maps the spelling of each distinct object to its number.
+	structures map[string]int
+	// belowCore marks the fields inside a core shape.
+	belowCore map[*model.Field]bool
+}
+
+// fields walks the fields of the object at a path, and returns text that is equal for equal fields.
+// coreType is the core type that stands for that object, if any.
+func (w *walker) fields(object *model.Type, at model.Path, coreType *model.Type) string {
+	var spelling strings.Builder
+	for _, f := range object.Fields {
+		fmt.Fprintf(&spelling, "%q %t %s;", f.Name, f.Required, w.field(object, f, at, coreType))
+	}
+	return spelling.String()
+}
+
+// field walks one field of the owner, which is at parent, and returns the spelling of its type.
+func (w *walker) field(owner *model.Type, f *model.Field, parent model.Path, coreOwner *model.Type) string {
+	if coreOwner != nil && f.Name == "metadata" && f.Type.Kind == model.Map {
+		f.Type = core.Metadata().Clone()
+	}
+	t, nesting := f.Type.Leaf(), f.Type.Nesting().Suffix()
+	if t.Kind != model.Object && len(t.Enum) == 0 {
+		return nesting + t.Kind.String() + t.Accepted("|")
+	}
+	at := model.Path{
+		Text: model.JoinPath(parent.Text, f.Name), Field: f, Owner: owner,
+		Resource: parent.Resource, Top: cmp.Or(parent.Top, f), Depth: parent.Depth + 1,
+	}
+	w.module.Paths = append(w.module.Paths, at)
+	if t.Kind != model.Object {
+		return fmt.Sprint(nesting, t.Kind, slices.Sorted(slices.Values(t.Enum)))
+	}
+
+	if coreOwner != nil {
+		w.belowCore[f] = true
+	}
+	var spelling string
+	if t.Shape = coreShape(at, coreOwner); t.Shape != nil {
+		w.fields(t, at, t.Shape.Type)
+		spelling = t.Shape.ID()
+	} else if spelling = w.fields(t, at, nil); t.Named {
+		spelling += t.Name
+	}
+	spelling += strconv.FormatBool(t.Open)
+	if w.structures[spelling] == 0 {
+		w.structures[spelling] = len(w.structures) + 1
+	}
+	t.Structure = w.structures[spelling]
+	return nesting + strconv.Itoa(t.Structure)
+}
+
+// coreShape returns the core type that stands for the object at a path, or nil.
+func coreShape(at model.Path, coreOwner *model.Type) *model.Shape {
+	f := at.Field
+	if coreOwner != nil {
+		if twin := coreOwner.Field(f.Name); twin != nil {
+			return twin.Type.Leaf().Shape
+		}
+	}
+	t, nesting := f.Type.Leaf(), f.Type.Nesting()
+	// Tools and docs know a kind's own spec and status by their names.
+	if at.Depth == 1 && at.Resource != nil && (f.Name == "spec" || f.Name == "status") && t.Shape == nil {
+		return nil
+	}
+	hasForm := func(shape *model.Shape) bool {
+		return len(nesting) == 0 && shape.Ptr || shape.Collection(nesting) != ""
+	}
+	if t.Shape == nil {
+		return core.Match(f.Name, t, hasForm)
+	}
+	if hasForm(t.Shape) {
+		return t.Shape
+	}
+	return nil
+}

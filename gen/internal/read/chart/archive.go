@@ -1,0 +1,100 @@
+package chart
+
+import (
+	"archive/tar"
+	"bytes"
+	"compress/gzip"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"time"
+
+	"helm.sh/helm/v4/pkg/chart/common"
+	helm "helm.sh/helm/v4/pkg/chart/v2"
+	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
+	"sigs.k8s.io/yaml"
+)
+
+// keepTemplate renders the template named by %q, and adds Helm's keep policy to the CRDs in its output.
+const keepTemplate = `{{- range regexSplit "(?m)^---" (include (print $.Template.BasePath %q) $) -1 }}
+---
+{{- $object := fromYaml . }}
+{{- $keep := dict "metadata" (dict "annotations" (dict "helm.sh/resource-policy" "keep")) }}
+{{- if eq (toString $object.kind) "CustomResourceDefinition" }}
+{{ toYaml (mergeOverwrite $object $keep) }}
+{{- else if and (hasSuffix "List" (toString $object.kind)) $object.items }}
+{{- range $object.items }}
+---
+{{ toYaml (mergeOverwrite . (ternary $keep dict (eq (toString .kind) "CustomResourceDefinition"))) }}
+{{- end }}
+{{- else }}
+{{ . }}
+{{- end }}
+{{- end }}
+`
+
+// archive packs the files of a chart. Equal files give equal bytes, and the name holds a digest of the content.
+func archive(files map[string][]byte) (name string, data []byte, err error) {
+	var packed bytes.Buffer
+	digest := sha256.New()
+	zipped := gzip.NewWriter(&packed)
+	tarred := tar.NewWriter(zipped)
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		header := &tar.Header{Name: "chart/" + name, Mode: 0o644, Size: int64(len(files[name])), ModTime: time.Unix(0, 0)}
+		if err := tarred.WriteHeader(header); err != nil {
+			return "", nil, err
+		}
+		if _, err := tarred.Write(files[name]); err != nil {
+			return "", nil, err
+		}
+		_, _ = fmt.Fprintf(digest, "%q %x\n", header.Name, sha256.Sum256(files[name]))
+	}
+	err = errors.Join(tarred.Close(), zipped.Close())
+	return fmt.Sprintf("chart-%x.tgz", digest.Sum(nil)[:12]), packed.Bytes(), err
+}
+
+// collect adds the files of c and its subcharts below dir, with the keep policy added to the unkept templates.
+func collect(files map[string][]byte, dir string, c *helm.Chart, unkept []*template) (err error) {
+	metadata := *c.Metadata
+	if metadata.APIVersion == helm.APIVersionV1 {
+		// They are in requirements.yaml, which is among the files.
+		metadata.Dependencies = nil
+	}
+	if files[path.Join(dir, chartutil.ChartfileName)], err = yaml.Marshal(metadata); err != nil {
+		return err
+	}
+	for _, file := range c.Raw {
+		if file.Name == chartutil.ValuesfileName {
+			files[path.Join(dir, file.Name)] = file.Data
+		}
+	}
+	if c.Schema != nil {
+		files[path.Join(dir, chartutil.SchemafileName)] = c.Schema
+	}
+	for _, file := range slices.Concat(c.Files, c.Templates) {
+		files[path.Join(dir, file.Name)] = file.Data
+		if slices.ContainsFunc(unkept, func(t *template) bool { return t.File == file }) {
+			addKeepPolicy(files, dir, file)
+		}
+	}
+	for i, subchart := range c.Dependencies() {
+		folder := path.Base(subchart.Name())
+		if i > 0 && c.Dependencies()[i-1].Name() == subchart.Name() {
+			folder = fmt.Sprintf("%s-%d", folder, i)
+		}
+		if err := collect(files, path.Join(dir, chartutil.ChartsDir, folder), subchart, unkept); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// addKeepPolicy moves a template to a partial, which Helm does not render by itself, and puts keepTemplate in its place.
+func addKeepPolicy(files map[string][]byte, dir string, file *common.File) {
+	partial := path.Join(path.Dir(file.Name), "_original-"+path.Base(file.Name))
+	files[path.Join(dir, partial)] = file.Data
+	files[path.Join(dir, file.Name)] = fmt.Appendf(nil, keepTemplate, partial[len(chartutil.TemplatesDir):])
+}

@@ -1,0 +1,152 @@
+// Package chart finds out how a Helm chart delivers its CRDs, by rendering it offline, and plans their installation.
+// [Read] gives the CRDs and the chart's model; once identifiers are settled, [Plan] adds what an SDK needs at run time.
+package chart
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+
+	"helm.sh/helm/v4/pkg/chart/common/util"
+	helm "helm.sh/helm/v4/pkg/chart/v2"
+	"helm.sh/helm/v4/pkg/chart/v2/loader"
+	"helm.sh/helm/v4/pkg/strvals"
+
+	"github.com/crd2sdk/crd2sdk/gen/diag"
+	"github.com/crd2sdk/crd2sdk/gen/internal/read/source"
+	"github.com/crd2sdk/crd2sdk/gen/internal/read/subcharts"
+	"github.com/crd2sdk/crd2sdk/gen/internal/read/usage"
+	"github.com/crd2sdk/crd2sdk/gen/model"
+	"github.com/crd2sdk/crd2sdk/internal/yamldoc"
+)
+
+// Source is a loaded chart, and where it came from.
+type Source struct {
+	// Chart is never modified.
+	Chart *helm.Chart
+	// Tree is Chart with its subcharts resolved, and Analysis waits for the result of [usage.Trace] on it.
+	Tree     *subcharts.Node
+	Analysis func() *usage.Analysis
+	// Private are the files that the user may not mean to ship.
+	Private []source.PrivateFile
+	// Ref is the address to install from, or with Repo the chart's name there. Both are empty when there is none.
+	Repo, Ref string
+	// Values and Set steer the rendering, as Helm's -f and --set do. They never reach the plan.
+	Values []yamldoc.File
+	Set    []string
+}
+
+// Reading is what [Read] found.
+type Reading struct {
+	// Model lacks Values, and what lowering and naming set.
+	Model *model.Chart
+	// CRDs are the files of crds/ folders and the CRDs that templates render.
+	CRDs []yamldoc.File
+
+	source   Source
+	settings []model.Setting
+	folders  []folder
+	rendered []model.CRDSet
+	// definitions are the CRDs in rendered.
+	definitions []document
+	// unkept are the templates whose CRDs no value makes Helm keep.
+	unkept []*template
+	// values are those that CRDs was rendered with.
+	values table
+}
+
+// folder is the CRDs in one chart's crds/ folder.
+type folder struct {
+	when        []model.Condition
+	definitions []document
+}
+
+// Read renders a chart to find its CRDs and the values that govern them. It returns nil after an error.
+func Read(src Source, diags *diag.List) *Reading {
+	user, ok := userValues(src, diags)
+	if !ok {
+		return nil
+	}
+	defaults, err := util.CoalesceValues(src.Tree.Chart, nil)
+	if err != nil {
+		diags.Errorf(diag.Pos{File: src.Tree.Dir}, "%v", err)
+		return nil
+	}
+	p := &prober{chart: src.Chart, tree: src.Tree, analysis: src.Analysis, defaults: defaults}
+	asked := p.render(user)
+	if asked.err != nil {
+		diags.Add(p.explain(asked.err, user))
+		return nil
+	}
+	p.findTemplates(asked)
+
+	meta := src.Chart.Metadata
+	r := &Reading{source: src, Model: &model.Chart{
+		Name: meta.Name, Version: meta.Version, AppVersion: meta.AppVersion, Description: meta.Description,
+		HelmOptions: helmOptions(), Status: status(),
+	}}
+	// The plan is for users who set nothing, so it must not count on the switches given for this run.
+	base := p.withoutSwitches(user)
+	on := p.switchOn(base)
+	r.settings = slices.Concat(on, p.switchKeep(settle(base, on)))
+	r.describe(p, settle(base, r.settings))
+
+	if r.values = settle(user, on); p.render(r.values).err != nil {
+		r.values = user
+	}
+	r.CRDs = p.render(r.values).files(src.Tree.Dir)
+	return r
+}
+
+// describe records which CRDs the chart has under the planned values, and what switches each on and off.
+func (r *Reading) describe(p *prober, planned table) {
+	result := p.render(planned)
+	for _, node := range p.tree.All() {
+		if definitions := folderCRDs(node); len(definitions) > 0 {
+			r.folders = append(r.folders, folder{p.enabledWhen(node), definitions})
+		}
+	}
+	for _, t := range p.templates {
+		set := model.CRDSet{When: t.when}
+		for _, d := range result.crds(t.path) {
+			set.Names, r.definitions = append(set.Names, d.name), append(r.definitions, d)
+			set.Unkept = set.Unkept || !d.kept
+		}
+		if len(set.Names) > 0 {
+			// A chart can work out its defaults as it renders, so a condition that looks false can be true.
+			set.When = slices.DeleteFunc(slices.Clone(set.When), func(c model.Condition) bool { return !holds(c, planned) })
+		} else {
+			set.Unkept = !p.mayKeep(t, r.settings)
+		}
+		if set.Unkept {
+			r.unkept = append(r.unkept, t)
+		}
+		if set.Unkept || len(set.Names) > 0 {
+			r.rendered = addSet(r.rendered, set)
+		}
+	}
+}
+
+func userValues(src Source, diags *diag.List) (values table, ok bool) {
+	values, ok = table{}, true
+	for _, file := range src.Values {
+		read, err := loader.LoadValues(bytes.NewReader(file.Data))
+		if err != nil {
+			ok = false
+			var positioned diag.List
+			if yamldoc.Parse(file.Name, file.Data, &positioned); positioned.Err() == nil {
+				positioned.Errorf(diag.Pos{File: file.Name, Line: 1}, "a values file must hold a mapping")
+			}
+			diags.Add(positioned.Err())
+		}
+		values = loader.MergeMaps(values, read)
+	}
+	for i, set := range src.Set {
+		if err := strvals.ParseInto(set, values); err != nil {
+			ok = false
+			// Helm's message quotes the text, which may be a secret.
+			diags.Add(fmt.Errorf("--set number %d is not of the form key=value[,key=value]", i+1))
+		}
+	}
+	return values, ok
+}

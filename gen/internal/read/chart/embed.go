@@ -1,0 +1,105 @@
+package chart
+
+import (
+	"bytes"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"helm.sh/helm/v4/pkg/chart/common"
+	helm "helm.sh/helm/v4/pkg/chart/v2"
+
+	"github.com/crd2sdk/crd2sdk/gen/diag"
+	"github.com/crd2sdk/crd2sdk/gen/internal/read/source"
+	"github.com/crd2sdk/crd2sdk/gen/internal/read/subcharts"
+	"github.com/crd2sdk/crd2sdk/gen/internal/read/usage"
+	"github.com/crd2sdk/crd2sdk/gen/model"
+	"github.com/crd2sdk/crd2sdk/internal/helmrender"
+)
+
+// embed puts a copy of the chart among the SDK's assets. It has what Helm itself reads, and of the other files only
+// those that a template reads.
+func (r *Reading) embed(pkg *model.Package, diags *diag.List) {
+	src := r.source
+	var withheld []source.PrivateFile
+	slim := subcharts.Clone(src.Chart)
+	var prune func(c *helm.Chart)
+	prune = func(c *helm.Chart) {
+		forHelm := folderFiles(c)
+		c.Files = slices.DeleteFunc(slices.Clone(c.Files), func(file *common.File) bool {
+			if file.Name == "requirements.yaml" || slices.Contains(forHelm, file) {
+				return false
+			}
+			precision := precisionOf(file, src.Analysis().FileReads)
+			private, isPrivate := findPrivate(file, src.Private)
+			if precision != 0 && isPrivate && !meantToShip(private.Reason, precision) {
+				withheld = append(withheld, private)
+				return true
+			}
+			return precision == 0
+		})
+		for _, subchart := range c.Dependencies() {
+			prune(subchart)
+		}
+	}
+	prune(slim)
+	if len(withheld) > 0 {
+		r.checkWithheld(slim, withheld, diags)
+	}
+
+	files, all := map[string][]byte{}, map[string][]byte{}
+	err := errors.Join(collect(files, "", slim, r.unkept), collect(all, "", subcharts.Clone(src.Chart), r.unkept))
+	name, data, packErr := archive(files)
+	if err = errors.Join(err, packErr); err != nil {
+		diags.Errorf(diag.Pos{File: src.Tree.Dir}, "packing the chart: %v", err)
+	}
+	pkg.Install.Archive, pkg.Assets[name] = name, data
+	pkg.Embedded = slices.Sorted(maps.Keys(files))
+	pkg.LeftOut = slices.DeleteFunc(slices.Sorted(maps.Keys(all)), func(name string) bool { _, embedded := files[name]; return embedded })
+}
+
+// precisionOf returns how precisely any template asks for a file, or 0 if none does.
+func precisionOf(file *common.File, reads []usage.FileRead) (best usage.Precision) {
+	for _, read := range reads {
+		if read.Precision > best && read.Matches(file.Name) && slices.Contains(read.Chart.Chart.Files, file) {
+			best = read.Precision
+		}
+	}
+	return best
+}
+
+// findPrivate also goes by content, because Helm drops the subchart's folder from the name of its file.
+func findPrivate(file *common.File, private []source.PrivateFile) (source.PrivateFile, bool) {
+	for _, p := range private {
+		if strings.HasSuffix("/"+p.Name, "/"+file.Name) && bytes.Equal(p.Data, file.Data) {
+			return p, true
+		}
+	}
+	return source.PrivateFile{}, false
+}
+
+// meantToShip reports whether a template asks for a private file so precisely that its author must have meant it.
+func meantToShip(reason source.Reason, precision usage.Precision) bool {
+	switch reason {
+	case source.ValuesOfThisRun:
+		return false
+	case source.LinkOutOfTheChart:
+		return precision >= usage.Globbed
+	default:
+		return precision == usage.Named
+	}
+}
+
+// checkWithheld refuses a copy that would render something else than the chart does. Only the user knows whether the
+// files that it lacks are secrets or parts of the chart.
+func (r *Reading) checkWithheld(slim *helm.Chart, withheld []source.PrivateFile, diags *diag.List) {
+	want, _ := helmrender.Render(subcharts.Clone(r.source.Chart), r.values) // It has rendered with these before.
+	if got, err := helmrender.Render(subcharts.Clone(slim), r.values); err == nil && maps.Equal(got, want) {
+		return
+	}
+	for _, file := range withheld {
+		diags.Errorf(diag.Pos{File: r.source.Tree.Dir + "/" + file.Name}, "the chart's templates read this file, so the SDK's copy of the chart "+
+			"would need it, but it %s; list it in .helmignore, or put what the chart needs in a plain file of its own", file.Reason)
+	}
+}

@@ -1,0 +1,100 @@
+package chart
+
+import (
+	"encoding/json"
+	"slices"
+
+	"github.com/crd2sdk/crd2sdk/gen/diag"
+	"github.com/crd2sdk/crd2sdk/gen/internal/read/crd"
+	"github.com/crd2sdk/crd2sdk/gen/model"
+	"github.com/crd2sdk/crd2sdk/internal/yamldoc"
+)
+
+// Plan sets pkg.Install and pkg.Assets, once pkg has its CRDs and identifiers. r is nil for an SDK with no chart.
+func Plan(pkg *model.Package, r *Reading, diags *diag.List) {
+	plan := &model.Install{}
+	pkg.Install, pkg.Assets = plan, map[string][]byte{}
+	shipped := map[string]bool{}
+	if r != nil {
+		r.plan(pkg, diags)
+		for _, set := range slices.Concat(plan.Applied, plan.Rendered) {
+			for _, name := range set.Names {
+				shipped[name] = true
+			}
+		}
+	}
+	for _, c := range pkg.CRDs {
+		if !shipped[c.Name] && !c.Rendered {
+			plan.Extra = append(plan.Extra, c.Name)
+			pkg.Assets[model.CRDAsset(c.Name)] = c.Manifest
+		}
+	}
+	if len(plan.Extra) > 0 {
+		plan.CRDsToken = pkg.Name + ":index:CRDs"
+	}
+	data, err := json.MarshalIndent(plan, "", "  ")
+	diags.Add(err)
+	pkg.Assets[model.InstallAsset] = append(data, '\n')
+}
+
+func (r *Reading) plan(pkg *model.Package, diags *diag.List) {
+	plan, src := pkg.Install, r.source
+	plan.Token, plan.Name, plan.Version = pkg.Chart.Token, r.Model.Name, r.Model.Version
+	plan.Chart, plan.Repo = src.Ref, src.Repo
+	if plan.Chart == "" && plan.Repo != "" {
+		plan.Chart = plan.Name
+	}
+	plan.Settings, plan.Rendered = r.settings, r.rendered
+
+	manifests := map[string][]byte{}
+	for _, c := range pkg.CRDs {
+		if !c.Rendered {
+			manifests[c.Name] = c.Manifest
+		}
+	}
+	plan.Kinds = kinds(r.definitions, pkg.CRDs)
+	for _, f := range r.folders {
+		set := model.CRDSet{When: f.when}
+		for _, d := range f.definitions {
+			if manifests[d.name] == nil {
+				// It has no types in this SDK, but the operator needs it all the same.
+				var problems diag.List
+				for _, c := range d.read(&problems) {
+					manifests[c.Name] = c.Manifest
+				}
+				diags.Add(problems.Err())
+			}
+			if manifests[d.name] != nil {
+				set.Names = append(set.Names, d.name)
+				pkg.Assets[model.CRDAsset(d.name)] = manifests[d.name]
+			}
+		}
+		plan.Applied = addSet(plan.Applied, set)
+	}
+
+	if plan.Chart == "" || len(r.unkept) > 0 {
+		r.embed(pkg, diags)
+	}
+}
+
+// kinds identifies rendered CRDs. Only those that have no types in the SDK need another reading.
+func kinds(definitions []document, known []*model.CRD) map[string]model.CRDKind {
+	found := map[string]model.CRDKind{}
+	for _, d := range definitions {
+		named := func(c *model.CRD) bool { return c.Name == d.name }
+		among := known
+		if !slices.ContainsFunc(among, named) {
+			among = d.read(new(diag.List))
+		}
+		if i := slices.IndexFunc(among, named); i >= 0 && among[i].Namespaced {
+			found[d.name] = model.CRDKind{Kind: among[i].Kind, Scope: "Namespaced"}
+		} else if i >= 0 {
+			found[d.name] = model.CRDKind{Kind: among[i].Kind, Scope: "Cluster"}
+		}
+	}
+	return found
+}
+
+func (d document) read(diags *diag.List) []*model.CRD {
+	return crd.Read([]yamldoc.File{{Name: d.file, Data: join([]document{d})}}, diags)
+}

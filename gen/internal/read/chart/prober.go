@@ -1,0 +1,132 @@
+package chart
+
+import (
+	"encoding/json"
+	"maps"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+	helm "helm.sh/helm/v4/pkg/chart/v2"
+
+	"github.com/crd2sdk/crd2sdk/gen/internal/read/subcharts"
+	"github.com/crd2sdk/crd2sdk/gen/internal/read/usage"
+	"github.com/crd2sdk/crd2sdk/gen/model"
+	"github.com/crd2sdk/crd2sdk/internal/helmrender"
+	"github.com/crd2sdk/crd2sdk/internal/yamldoc"
+)
+
+// prober learns what a value does by rendering the chart with it. The analysis says which values to try.
+type prober struct {
+	// chart is as Helm's loader returns it, and tree has its subcharts resolved.
+	chart    *helm.Chart
+	tree     *subcharts.Node
+	analysis func() *usage.Analysis
+	// defaults are the values of every chart of the tree.
+	defaults  table
+	templates []*template
+	// renderings holds a func() *rendering for each set of values tried.
+	renderings sync.Map
+}
+
+// rendering is the outcome of one set of values.
+type rendering struct {
+	err error
+	// documents are by Helm's path of the template.
+	documents map[string][]document
+	folders   []helm.CRD
+}
+
+func (p *prober) render(values table) *rendering {
+	key, _ := json.Marshal(values)
+	once, _ := p.renderings.LoadOrStore(string(key), sync.OnceValue(func() *rendering {
+		enabled := subcharts.Clone(p.chart)
+		manifests, err := helmrender.Render(enabled, values)
+		if err != nil {
+			return &rendering{err: err}
+		}
+		r := &rendering{documents: map[string][]document{}, folders: enabled.CRDObjects()}
+		for path, text := range manifests {
+			r.documents[path] = slices.DeleteFunc(split(path, text), func(d document) bool { return onlyComments(d.text) })
+		}
+		return r
+	}))
+	return once.(func() *rendering)()
+}
+
+// maxTrials bounds the renderings that one question may cost.
+const maxTrials = 24
+
+// try renders base with each setting, side by side.
+func (p *prober) try(base table, settings []model.Setting) []*rendering {
+	results := make([]*rendering, min(len(settings), maxTrials))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i := range results {
+		group.Go(func() error {
+			results[i] = p.render(with(base, settings[i].Path, settings[i].Value))
+			return nil
+		})
+	}
+	_ = group.Wait()
+	return results
+}
+
+func onlyComments(text string) bool {
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+			return false
+		}
+	}
+	return true
+}
+
+// crds returns the CRDs of one template.
+func (r *rendering) crds(path string) []document { return onlyCRDs(r.documents[path]) }
+
+// sources names each CRD of a template and each file of a crds/ folder.
+func (r *rendering) sources() (names []string) {
+	for path := range r.documents {
+		for _, d := range r.crds(path) {
+			names = append(names, d.name)
+		}
+	}
+	for _, file := range r.folders {
+		names = append(names, file.Filename)
+	}
+	return names
+}
+
+// count returns the number of rendered objects that match.
+func (r *rendering) count(match func(document) bool) (n int) {
+	for _, documents := range r.documents {
+		for _, d := range documents {
+			if match(d) {
+				n++
+			}
+		}
+	}
+	return n
+}
+
+// files returns the CRDs, for the CRD reader.
+func (r *rendering) files(display string) (files []yamldoc.File) {
+	for _, file := range r.folders {
+		files = append(files, yamldoc.File{Name: displayed(display, filepath.ToSlash(file.Filename)), Data: file.File.Data})
+	}
+	for _, path := range slices.Sorted(maps.Keys(r.documents)) {
+		if crds := r.crds(path); len(crds) > 0 {
+			files = append(files, yamldoc.File{Name: displayed(display, path) + " (rendered)", Data: join(crds), Rendered: true})
+		}
+	}
+	return files
+}
+
+// displayed turns Helm's path of a file, which starts with the chart's name, into the one for messages.
+func displayed(display, helmPath string) string {
+	_, inside, _ := strings.Cut(helmPath, "/")
+	return display + "/" + inside
+}

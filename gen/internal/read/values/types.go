@@ -1,0 +1,188 @@
+package values
+
+import (
+	"maps"
+	"slices"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/crd2sdk/crd2sdk/gen/diag"
+	"github.com/crd2sdk/crd2sdk/gen/internal/read/usage"
+	"github.com/crd2sdk/crd2sdk/gen/model"
+	"github.com/crd2sdk/crd2sdk/internal/yamldoc"
+)
+
+func (r *reader) typeOf(e *evidence) *model.Type {
+	for _, use := range e.uses {
+		for _, peer := range use.Peers {
+			e.similar = append(e.similar, r.defaults[peer]...)
+		}
+	}
+	p := r.destinationOf(e)
+	t := &model.Type{}
+	switch kinds := decideKinds(e, p).kinds(); {
+	case len(kinds) != 1:
+		t.Accepts = kinds
+	case kinds[0] == model.List:
+		t.Kind, t.Elem = model.List, r.typeOf(e.element(model.List, p.expected()))
+	case kinds[0] == model.Map:
+		t = r.mapping(e, p.expected())
+	default:
+		t.Kind = kinds[0]
+		t.Quantity = t.Kind == model.String && e.expected != nil && e.expected.Quantity
+	}
+	t.Pos = r.position(e)
+	t.Nullable = slices.ContainsFunc(e.defaults(), yamldoc.IsNull)
+	if len(e.schemas) == 1 {
+		declared := e.schemas[0].Type
+		t.Nullable, t.Rules = t.Nullable || declared.Nullable, declared.Rules
+		if t.Kind != model.Any {
+			t.Enum = declared.Enum
+		}
+	}
+	return t
+}
+
+func (r *reader) position(e *evidence) diag.Pos {
+	for _, example := range []bool{false, true} {
+		for _, entry := range e.entries {
+			if file := r.positions[entry]; entry.Example == example && file != "" {
+				return diag.Pos{File: file, Line: entry.Line}
+			}
+		}
+		if len(e.schemas) > 0 {
+			return e.schemas[0].Type.Pos
+		}
+	}
+	if len(e.uses) > 0 {
+		return e.uses[0].Pos()
+	}
+	return diag.Pos{}
+}
+
+// mapping chooses among a core type, a map and an object.
+func (r *reader) mapping(e *evidence, expected *model.Type) *model.Type {
+	if expected != nil && expected.Kind == model.Object && fits(e, expected) && !isPartOf(e, expected) {
+		return expected.Clone()
+	}
+	if e.subcharts == nil && expected == nil && isMostlyUnknown(e) && !e.facts().Has(usage.Ranged) {
+		return model.FreeForm(diag.Pos{})
+	}
+	if e.subcharts == nil && hasChosenKeys(e, expected) {
+		return &model.Type{Kind: model.Map, Elem: r.typeOf(e.element(model.Map, expected))}
+	}
+	if t := r.object(e, expected); len(t.Fields) > 0 {
+		return t
+	}
+	return &model.Type{Kind: model.Map, Elem: r.typeOf(e.element(model.Map, expected))}
+}
+
+// isPartOf reports whether a chart supplies the rest of an object itself, so that its required fields are not.
+func isPartOf(e *evidence, whole *model.Type) bool {
+	if e.elementOf == model.List {
+		return false
+	}
+	children := e.children()
+	return slices.ContainsFunc(whole.Fields, func(f *model.Field) bool {
+		return f.Required && children[f.Name] == nil && (!e.placeholder() || endsIn(whole.Name, "spec, container, port"))
+	})
+}
+
+func coreField(f *model.Field) *model.Type {
+	if f.Type.Kind == model.Any && endsIn(f.Name, intOrStrings+", port") {
+		return model.IntOrString(diag.Pos{})
+	}
+	return f.Type.Clone()
+}
+
+// hasChosenKeys reports whether the user chooses the keys of a mapping, so that those of its default are only samples.
+func hasChosenKeys(e *evidence, expected *model.Type) bool {
+	samples, described := kindSet(0), false
+	for _, child := range e.children() {
+		samples |= kindsOfNodes(child.defaults()...)
+		described = described || len(child.defaults()) > 0 && (len(child.schemas) > 0 || child.used() || child.comment() != "")
+	}
+	if expected != nil && expected.Kind == model.Map {
+		return samples&structured == 0 && (!described || conventionalType(e.name) != "")
+	}
+	for _, schema := range e.schemas {
+		if schema.Type.Kind == model.Map && kindsOfType(schema.Type.Elem) != 0 {
+			return true
+		}
+	}
+	if !e.facts().Has(usage.Ranged) {
+		return false
+	}
+	if readByKey(e.each()) {
+		return samples&^mapping == 0
+	}
+	return !described && !readByKey(e.uses) && samples&^text == 0
+}
+
+// isMostlyUnknown recognises a free-form mapping of which templates happen to look at a few keys.
+func isMostlyUnknown(e *evidence) bool {
+	if !e.placeholder() || !e.facts().Has(usage.Passed) || e.elementOf == model.List {
+		return false
+	}
+	children, balance := e.children(), 0
+	for _, child := range children {
+		switch {
+		case len(child.schemas) > 0:
+			return false
+		case child.exists():
+			balance++
+		default:
+			balance--
+		}
+	}
+	return balance < 0 || children["apiVersion"] != nil
+}
+
+func (r *reader) object(e *evidence, expected *model.Type) *model.Type {
+	t := &model.Type{Kind: model.Object, Open: isOpen(e)}
+	children := r.members(e)
+	if expected != nil && expected.Kind == model.Object && e.handedOn() {
+		// The chart adds keys of its own, such as "enabled", to a Kubernetes object.
+		for _, f := range expected.Fields {
+			if children[f.Name] == nil {
+				t.Fields = append(t.Fields, &model.Field{Name: f.Name, Type: coreField(f), Description: describeCore(expected, f.Name), Undocumented: true})
+			} else {
+				children[f.Name].expected = f.Type
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(children)) {
+		t.Fields = append(t.Fields, r.field(children[name]))
+	}
+	t.SortFields()
+	return t
+}
+
+// members returns the evidence for an object's fields.
+func (r *reader) members(e *evidence) map[string]*evidence {
+	children := e.children()
+	if e.subcharts != nil {
+		maps.Copy(children, e.subcharts)
+		children["global"] = r.global
+	}
+	// Examples are all that shows the keys of items which are handed on whole. A manifest can be of any kind.
+	byExample := e.elementOf == model.List && (e.handedOn() || !e.used()) && children["apiVersion"] == nil
+	each := e.each()
+	for name, child := range children {
+		if !child.exists() && !byExample {
+			delete(children, name)
+		} else if e.subcharts == nil && (!readByKey(each) || kindsOfNodes(child.defaults()...) == mapping) {
+			child.uses = append(child.uses, each...)
+		}
+	}
+	return children
+}
+
+// isOpen reports whether an object may take keys beside those that are known.
+func isOpen(e *evidence) bool {
+	if slices.ContainsFunc(e.schemas, func(schema *model.Field) bool { return schema.Type.Open }) {
+		return true
+	}
+	empty := slices.ContainsFunc(e.defaults(), func(node *yaml.Node) bool { return node.Kind == yaml.MappingNode && len(node.Content) == 0 })
+	return empty || e.handedOn() || e.facts().Has(usage.Ranged) || !e.used() || e.name == "global"
+}

@@ -1,0 +1,90 @@
+// Package custom is the body of every generated constructor and getter.
+package custom
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/utilities"
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+
+	"github.com/crd2sdk/crd2sdk/templates/go/gate"
+	"github.com/crd2sdk/crd2sdk/templates/go/wire"
+)
+
+// Register creates a custom resource. args is a pointer to the kind's arguments, and is never nil.
+func Register(ctx *pulumi.Context, apiVersion, kind, name string, args any, res pulumi.CustomResource, opts []pulumi.ResourceOption) error {
+	if err := wire.Check(args); err != nil {
+		return fmt.Errorf("%s %q: %w", kind, name, err)
+	}
+	opts = utilities.PkgResourceDefaultOpts(opts)
+	guard, err := gate.Attach(ctx, token(apiVersion, kind), name, res, opts)
+	if err != nil {
+		return fmt.Errorf("%s %q: %w", kind, name, err)
+	}
+	props := wire.Props(ctx, args)
+	props["apiVersion"], props["kind"] = pulumi.String(apiVersion), pulumi.String(kind)
+	if len(guard.Conditions) > 0 {
+		props["metadata"] = withConditions(ctx, props["metadata"], guard.Conditions)
+		// First, so that the caller's own timeouts win.
+		limit := max(guard.Deadline, time.Second).String()
+		opts = slices.Concat([]pulumi.ResourceOption{pulumi.Timeouts(&pulumi.CustomTimeouts{Create: limit, Update: limit})}, opts)
+	}
+	registered := make(chan struct{})
+	defer close(registered)
+	if ctx.DryRun() && !ctx.RunningWithMocks() {
+		props["status"] = unknownIf(props["status"], func() bool {
+			<-registered
+			return guard.InstallChanges()
+		})
+	}
+	opts = append(opts, guard.Option(props))
+	if err := ctx.RegisterResource(token(apiVersion, kind), name, props, res, opts...); err != nil {
+		return err
+	}
+	wire.Bind(res)
+	return nil
+}
+
+// Get reads an existing custom resource.
+func Get(ctx *pulumi.Context, apiVersion, kind, name string, id pulumi.IDInput, res pulumi.CustomResource, opts []pulumi.ResourceOption) error {
+	if err := ctx.ReadResource(token(apiVersion, kind), name, id, nil, res, utilities.PkgResourceDefaultOpts(opts)...); err != nil {
+		return err
+	}
+	wire.Bind(res)
+	return nil
+}
+
+func token(apiVersion, kind string) string { return "kubernetes:" + apiVersion + ":" + kind }
+
+// withConditions adds the annotation that has the provider wait for conditions. The caller's own one wins.
+func withConditions(ctx *pulumi.Context, metadata pulumi.Input, conditions []string) pulumi.Input {
+	waits := make([]string, len(conditions))
+	for i, condition := range conditions {
+		waits[i] = "condition=" + condition
+	}
+	list, _ := json.Marshal(waits) // strings always marshal
+	base := resource.NewPropertyValue(map[string]any{"annotations": map[string]any{gate.WaitForAnnotation: string(list)}})
+	return wire.Defer(ctx, func() (resource.PropertyValue, []pulumi.Resource, error) {
+		own, dependencies, err := wire.Resolve(ctx.Context(), metadata)
+		if own.IsNull() {
+			return base, dependencies, err
+		}
+		return wire.Merge(base, own), dependencies, err
+	})
+}
+
+// unknownIf serves the preview of a run that also changes the install. The provider would try the resource on
+// today's CRD and webhook, which the update is about to replace, but skips that if any input is unknown. The
+// status is the one to give up: an unknown in the metadata would hide the name from dependants.
+func unknownIf(status pulumi.Input, changes func() bool) pulumi.Input {
+	return pulumi.ToOutput(true).ApplyT(func(bool) any {
+		if changes() {
+			return pulumi.UnsafeUnknownOutput(nil)
+		}
+		return status
+	})
+}

@@ -1,0 +1,75 @@
+package gate
+
+import (
+	"strings"
+	"time"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi/internals"
+
+	"github.com/crd2sdk/crd2sdk/templates/go/notready"
+)
+
+// providerPatience is how long the provider keeps a create whose kind is missing. It tries after 0, 1, 3, 7, 15
+// and 31 seconds, and then sleeps once more.
+const providerPatience = 63 * time.Second
+
+// probe asks a resource's provider questions that change nothing and cannot fail the run. Where the engine cannot
+// ask them, or the probe is nil, the answer is no, and the gate works as it would without.
+type probe struct {
+	ctx   *pulumi.Context
+	token string
+	opts  []pulumi.ResourceOption
+}
+
+func (g *Guard) probe() *probe {
+	if g.run.ctx.RunningWithMocks() {
+		return nil
+	}
+	opts := []pulumi.ResourceOption{pulumi.Version(g.options.Version), pulumi.PluginDownloadURL(g.options.PluginDownloadURL)}
+	if provider := providerOf(g.res); provider != nil {
+		opts = append(opts, pulumi.Provider(provider))
+	}
+	return &probe{g.run.ctx, g.token, opts}
+}
+
+func (p *probe) exists(token, id string) (internals.UnsafeAwaitOutputResult, error) {
+	return internals.UnsafeAwaitOutput(p.ctx.Context(), p.ctx.ExistsResource(token, pulumi.String(id), nil, "", p.opts...))
+}
+
+// kindMissing reads an object with an impossible name. Only a missing kind makes that "not there": for any other
+// the provider's client refuses the name, with no request and no need of a permission.
+func (p *probe) kindMissing() bool {
+	if p == nil || strings.HasPrefix(p.token, "kubernetes:helm.sh/") {
+		return false
+	}
+	result, err := p.exists(p.token, "..")
+	return err == nil && result.Known && result.Value == false
+}
+
+// interrupted reports Ctrl-C, which the engine passes on to providers but not to a hook.
+func (p *probe) interrupted() bool {
+	if p == nil {
+		return false
+	}
+	_, err := p.exists("kubernetes:core/v1:Namespace", "crd2sdk-probe")
+	return err != nil && strings.Contains(err.Error(), "context canceled")
+}
+
+// awaitKind holds a resource in the program while its kind is missing, to spare it the provider's long pauses.
+// It cannot tell whether the engine would write the resource at all, as under --target, so it never fails, and it
+// ends after one brisk period for the whole run.
+func (g *Guard) awaitKind(t *ticket) {
+	if g.run.ctx.DryRun() || !t.probe.kindMissing() {
+		return
+	}
+	pace := notready.Pace()
+	start, limit := g.run.firstMissingKind(), min(pace.BriskFor, g.Deadline-providerPatience)
+	for time.Since(start) < limit {
+		time.Sleep(pace.Interval)
+		if !t.probe.kindMissing() {
+			return
+		}
+		g.run.tell(t, notready.ByID(notready.CRD), subject(g.token, g.name), g.Deadline, "the cluster does not serve "+g.token)
+	}
+}
