@@ -27,6 +27,7 @@ check-sample: build
 
 test-sdks: generate
 	@set -e; for config in tests/internal/sdks/*/crd2sdk.yaml; do $(CRD2SDK) generate --config $$config; done
+	cd tests && go run ./internal/sdks/index/write
 
 test: tools test-sdks
 	go vet ./out/...
@@ -36,8 +37,8 @@ test: tools test-sdks
 lint: tools test-sdks
 	golangci-lint run ./...
 	cd tests && golangci-lint run ./...
-	tests/nodejs/install
-	tests/nodejs/node_modules/.bin/tsc -p tests/nodejs/tsconfig.templates.json
+	tests/internal/npm/install
+	tests/internal/npm/node_modules/.bin/tsc -p tests/internal/npm/tsconfig.templates.json
 
 corpus:
 	cd tests && go run ./corpus/report $(CORPUS) $(PROJECTS)

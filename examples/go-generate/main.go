@@ -1,7 +1,7 @@
 // Command backups is a Pulumi program whose SDK is generated into its own module.
 package main
 
-//go:generate go run github.com/crd2sdk/crd2sdk/cmd/crd2sdk@latest generate --name snapshots --crds crds --go-out snapshots
+//go:generate crd2sdk generate --name snapshots --crds crds --go-out snapshots
 
 import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"

@@ -1,3 +1,4 @@
+// Package compat_test holds `crd2sdk diff` against apidiff, run on the two generated Go SDKs.
 package compat_test
 
 import (
@@ -8,12 +9,15 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/exp/apidiff"
 	"golang.org/x/tools/txtar"
 
 	"github.com/crd2sdk/crd2sdk/gen"
 	"github.com/crd2sdk/crd2sdk/gen/compat"
 	"github.com/crd2sdk/crd2sdk/gen/config"
 	"github.com/crd2sdk/crd2sdk/gen/model"
+	"github.com/crd2sdk/crd2sdk/tests/internal/corpus"
+	"github.com/crd2sdk/crd2sdk/tests/internal/goapi"
 )
 
 func TestRuleCases(t *testing.T) {
@@ -41,35 +45,32 @@ func TestRuleCases(t *testing.T) {
 }
 
 func TestHistory(t *testing.T) {
-	corpus := os.Getenv("CORPUS")
-	if corpus == "" {
-		t.Skip("CORPUS is not set")
-	}
+	dir := corpus.Dir(t)
 	for _, step := range [][2]string{
 		{"cert-manager-1.5/chart", "cert-manager-1.15/chart"}, {"cert-manager-1.15/chart", "cert-manager/chart"},
 		{"cert-manager/chart", "cert-manager-1.15/chart"}, {"traefik-2.2/crds", "traefik/crds"},
 	} {
 		t.Run(step[0]+" to "+step[1], func(t *testing.T) {
-			t.Log(holdAgainstAPIDiff(t, filepath.Join(corpus, step[0]), filepath.Join(corpus, step[1])), "incompatible changes")
+			t.Log(holdAgainstAPIDiff(t, filepath.Join(dir, step[0]), filepath.Join(dir, step[1])), "incompatible changes")
 		})
 	}
 }
 
-func load(t *testing.T, input string, options gen.Options) *gen.SDK {
-	cfg := &config.Config{Name: "sdk"}
+func generate(t *testing.T, input string, options gen.Options) (*gen.SDK, *apidiff.Module) {
+	cfg := &config.Config{Name: "sdk", Go: config.Go{Out: t.TempDir(), Module: goapi.Module}}
 	cfg.SetInput(input)
-	sdk, err := gen.Load(t.Context(), cfg, options)
+	result, err := gen.Generate(t.Context(), cfg, options)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return sdk
+	return result.SDK, goapi.Load(t, cfg.Go.Out)
 }
 
 // holdAgainstAPIDiff checks that a breaking finding at the right path accounts for each incompatible change, and
 // that diff claims no change in Go that apidiff does not see. It returns the number of incompatible changes.
 func holdAgainstAPIDiff(t *testing.T, before, after string) (count int) {
-	old := load(t, before, gen.Options{})
-	next := load(t, after, gen.Options{Names: old.Names})
+	old, oldAPI := generate(t, before, gen.Options{})
+	next, nextAPI := generate(t, after, gen.Options{Names: old.Names})
 	report := compat.Compare(old.Package, next.Package)
 	var broken []string
 	claimsGo := false
@@ -84,7 +85,7 @@ func holdAgainstAPIDiff(t *testing.T, before, after string) (count int) {
 	for name, more := range ownersOf(next.Package) {
 		owners[name] = append(owners[name], more...)
 	}
-	for folder, messages := range incompatible(goAPI(t, old.Package), goAPI(t, next.Package)) {
+	for folder, messages := range goapi.Incompatible(oldAPI, nextAPI) {
 		for _, message := range messages {
 			if count++; !owners.explain(folder, message, broken) {
 				t.Errorf("diff misses, in package %q: %s", folder, message)

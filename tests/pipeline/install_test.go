@@ -18,6 +18,7 @@ func TestGoGenerate(t *testing.T) {
 	t.Parallel()
 	withRun := newFolder(t)
 	withRun.copy("examples/go-generate", ".")
+	withRun.replace("main.go", "generate crd2sdk", "generate go run "+toolMain+"@"+toolVersion)
 	withRun.run("go generate ./...")
 	if text := withRun.read("go.mod"); strings.Contains(text, "crd2sdk") {
 		t.Errorf("crd2sdk became a dependency:\n%s", text)
@@ -27,10 +28,15 @@ func TestGoGenerate(t *testing.T) {
 
 	withTool := newFolder(t)
 	withTool.copy("examples/go-generate", ".")
-	withTool.replace("main.go", "go run "+toolMain+"@latest", "go tool crd2sdk")
+	withTool.replace("main.go", "generate crd2sdk", "generate go tool crd2sdk")
 	withTool.run("go get -tool " + toolMain + "@" + toolVersion)
 	withTool.run("go generate ./...")
 	withTool.in("snapshots").unchanged(withRun.in("snapshots").files())
+
+	installed := newFolder(t)
+	installed.copy("examples/go-generate", ".")
+	installed.run("go generate ./...")
+	installed.in("snapshots").unchanged(withRun.in("snapshots").files())
 }
 
 func TestReleaseConfiguration(t *testing.T) {

@@ -15,7 +15,7 @@ import (
 
 	"github.com/crd2sdk/crd2sdk/gen/diag"
 	"github.com/crd2sdk/crd2sdk/internal/yamldoc"
-	"github.com/crd2sdk/crd2sdk/tests/corpus"
+	"github.com/crd2sdk/crd2sdk/tests/internal/corpus"
 )
 
 var projects = flag.String("projects", "karpenter traefik-2.2", "the corpus projects to test, or nothing for all")

@@ -2,46 +2,32 @@
 package terraform_test
 
 import (
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/crd2sdk/crd2sdk/gen"
 	"github.com/crd2sdk/crd2sdk/gen/config"
 	"github.com/crd2sdk/crd2sdk/tests/internal/rig"
+	"github.com/crd2sdk/crd2sdk/tests/internal/tofu"
 )
 
 func TestMain(m *testing.M) { rig.Main(m) }
 
-// workspace is a root configuration, and a home for OpenTofu that has only the providers of .tools.
+// workspace is a root configuration.
 type workspace struct {
-	t         *testing.T
-	cluster   *rig.Cluster
-	dir, home string
+	t       *testing.T
+	cluster *rig.Cluster
+	dir     string
+	env     []string
 }
 
 func newWorkspace(t *testing.T) *workspace {
 	t.Helper()
-	rig.Need(t, "tofu")
-	w := &workspace{t: t, cluster: rig.Shared(t), dir: t.TempDir(), home: t.TempDir()}
-	tofu, _ := exec.LookPath("tofu")
-	mirror := filepath.Join(w.home, "mirror")
-	// conda-forge files both providers under hashicorp.
-	for name, owner := range map[string]string{"helm": "hashicorp", "kubectl": "alekc"} {
-		builds, _ := filepath.Glob(filepath.Join(filepath.Dir(tofu), "..", "plugins", "*", "*", name, "*", "*", "terraform-provider-*"))
-		if len(builds) == 0 {
-			t.Fatalf("the %s provider is not beside %s; run make test", name, tofu)
-		}
-		below := strings.Split(filepath.ToSlash(builds[0]), "/")
-		link := filepath.Join(mirror, "registry.opentofu.org", owner, filepath.Join(below[len(below)-4:]...))
-		w.must(os.MkdirAll(filepath.Dir(link), 0o777))
-		w.must(os.Symlink(builds[0], link))
-	}
-	w.must(os.WriteFile(filepath.Join(w.home, "tofurc"), fmt.Appendf(nil, "provider_installation {\n  filesystem_mirror { path = %q }\n}\n", mirror), 0o666))
-	return w
+	return &workspace{t: t, env: tofu.Env(t), cluster: rig.Shared(t), dir: t.TempDir()}
 }
 
 func (w *workspace) must(err error) {
@@ -75,8 +61,7 @@ func (w *workspace) read(path string) string {
 func (w *workspace) command(verb string, args ...string) *exec.Cmd {
 	cmd := w.cluster.Command(w.t, "tofu", append([]string{verb, "-no-color"}, args...)...)
 	cmd.Dir = w.dir
-	cmd.Env = append(cmd.Env, "HOME="+w.home, "TF_CLI_CONFIG_FILE="+filepath.Join(w.home, "tofurc"), "TF_INPUT=0", "TF_IN_AUTOMATION=1",
-		"TF_VAR_kubeconfig="+w.cluster.Kubeconfig)
+	cmd.Env = append(slices.Concat(cmd.Env, w.env), "TF_VAR_kubeconfig="+w.cluster.Kubeconfig)
 	return cmd
 }
 

@@ -14,7 +14,7 @@ type install struct {
 	owner    pulumi.Resource
 	parts    func() ([]pulumi.Resource, error)
 	outcomes []pulumi.Output
-	// finished returns false if the program comes to a standstill first.
+	// finished waits for the parts. It returns false if they never will finish, as when they wait for the caller.
 	finished func() bool
 }
 

@@ -36,8 +36,8 @@ func registerHook(ctx *pulumi.Context, onError pulumi.ErrorHookFunction) (*pulum
 	}
 }
 
-// awaitRegistration reads an outcome that Pulumi keeps to itself. Left unread, a failure would make Pulumi skip
-// every resource with this hook in silence, and so delete it.
+// awaitRegistration reads whether the hook was registered, from a private field. If it was not, Pulumi would silently
+// skip every resource that has the hook, and then delete it as no longer part of the program.
 func awaitRegistration(ctx *pulumi.Context, hook *pulumi.ErrorHook) error {
 	field := reflect.ValueOf(hook).Elem().FieldByName("registered")
 	if !field.IsValid() || field.Type() != reflect.TypeFor[*promise.Promise[struct{}]]() {
@@ -77,7 +77,7 @@ func (r *run) awaitRetry(t *ticket, args *pulumi.ErrorHookArgs) bool {
 	if !late || cause.ID == notready.CRD && args.FailedOperation == "delete" {
 		return false
 	}
-	pace, deadline, hint := notready.Pace(), t.lane.deadline, deadlineHint
+	pace, deadline, hint := notready.Pace(), t.group.deadline, deadlineHint
 	if r.ctx.DryRun() && deadline > pace.PreviewDeadline {
 		deadline, hint = pace.PreviewDeadline, previewHint
 	}
@@ -90,16 +90,17 @@ func (r *run) awaitRetry(t *ticket, args *pulumi.ErrorHookArgs) bool {
 		}
 		r.tell(t, cause, who, deadline, last)
 
-		pause, scoutDone := interval-time.Since(t.attempted), r.queue.follow(t)
-		if scoutDone != nil {
+		pause, leaderDone := interval-time.Since(t.attempted), r.queue.follow(t)
+		if leaderDone != nil {
 			pause = max(pause, min(pace.RemindEvery, deadline-waited))
 		} else if cause.ID == notready.CRD {
 			pause = min(pace.Interval, deadline-waited)
 		}
-		if !t.rest(pause, scoutDone) {
+		if !t.pause(pause, leaderDone) {
 			return false
 		}
-		// Asking costs none of the engine's retries. A request for a missing kind would be gone for a minute.
+		// While the kind is missing, asking for it is better than repeating the request: it uses none of the engine's
+		// retries, and the provider would hold the request for a minute.
 		if cause.ID != notready.CRD || !t.probe.kindMissing() {
 			return true
 		}
@@ -109,10 +110,10 @@ func (r *run) awaitRetry(t *ticket, args *pulumi.ErrorHookArgs) bool {
 	}
 }
 
-// rest sleeps until the pause is over or wake closes. It returns false on Ctrl-C.
-func (t *ticket) rest(pause time.Duration, wake <-chan struct{}) bool {
-	over := time.After(pause)
-	// A follower needs no watch of its own: its scout wakes it.
+// pause sleeps for a time, or until wake closes. It returns false on Ctrl-C.
+func (t *ticket) pause(length time.Duration, wake <-chan struct{}) bool {
+	over := time.After(length)
+	// Only a leader looks out for Ctrl-C. When it stops, the others wake.
 	var watch <-chan time.Time
 	if wake == nil {
 		watch = time.Tick(notready.Pace().Interval + time.Second/2)
@@ -131,7 +132,8 @@ func (t *ticket) rest(pause time.Duration, wake <-chan struct{}) bool {
 	}
 }
 
-// subject names a resource in words: to attach a message to it would wait for its URN.
+// subject names a resource in a message's text. A message cannot be attached to the resource itself, because that
+// waits for its URN, which comes only once it has been created.
 func subject(token, name string) string {
 	return fmt.Sprintf("%s %q", token[strings.LastIndex(token, ":")+1:], name)
 }
@@ -142,7 +144,7 @@ func (r *run) tell(t *ticket, cause notready.Cause, who string, deadline time.Du
 	}
 }
 
-// serialHint continues a line: of a longer message, a running update shows only the first.
+// serialHint is advice for a run with one worker. It has no line break: a running update shows only a message's first line.
 func (r *run) serialHint() string {
 	if r.ctx.Parallel() != 1 {
 		return ""
@@ -156,7 +158,7 @@ func (r *run) ticketOf(args *pulumi.ErrorHookArgs) *ticket {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.tickets[args.URN] == nil {
-		r.tickets[args.URN] = r.queue.issue(laneKey{token: string(args.Type), deadline: r.deadline, unordered: true})
+		r.tickets[args.URN] = r.queue.issue(groupKey{token: string(args.Type), deadline: r.deadline, unordered: true})
 	}
 	return r.tickets[args.URN]
 }

@@ -16,7 +16,7 @@ func crowd(q *queue, n int, kinds ...string) chan *ticket {
 	for _, kind := range kinds {
 		for range n {
 			go func() {
-				t := q.issue(laneKey{token: kind})
+				t := q.issue(groupKey{token: kind})
 				q.enter(t)
 				admitted <- t
 			}()
@@ -39,7 +39,7 @@ func drain(q *queue, admitted chan *ticket) {
 	}
 }
 
-func TestLaneOpensOnceOneGetsThrough(t *testing.T) {
+func TestGroupOpensOnceOneGetsThrough(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		q := newQueue(8, testAdmitEvery)
 		admitted := crowd(q, 50, "Tree")
@@ -79,29 +79,29 @@ func TestAKindThatOthersNeedGetsIn(t *testing.T) {
 		time.Sleep(testAdmitEvery)
 		wantInside(t, needed, 1)
 		drain(q, needed)
-		if slices.ContainsFunc(q.waiting, func(waiting *ticket) bool { return waiting.lane.token == "Template" }) {
+		if slices.ContainsFunc(q.waiting, func(waiting *ticket) bool { return waiting.group.token == "Template" }) {
 			t.Error("a template still waits, although the first got through")
 		}
 		drain(q, stuck)
 	})
 }
 
-func TestOneScoutRetriesForItsLane(t *testing.T) {
+func TestOneLeaderRetriesForItsGroup(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		q := newQueue(4, testAdmitEvery)
 		admitted := crowd(q, 10, "Tree")
 		q.leave(<-admitted, true)
-		scout, follower, unchanged := <-admitted, <-admitted, <-admitted
-		if q.follow(scout) != nil {
+		leader, follower, unchanged := <-admitted, <-admitted, <-admitted
+		if q.follow(leader) != nil {
 			t.Error("the first to fail should try again itself")
 		}
-		scoutDone := q.follow(follower)
+		leaderDone := q.follow(follower)
 		q.leave(unchanged, true)
 		wantInside(t, admitted, 0)
 
-		q.fail(scout)
-		<-scoutDone
-		q.leave(scout, true)
+		q.fail(leader)
+		<-leaderDone
+		q.leave(leader, true)
 		q.leave(follower, true)
 		drain(q, admitted)
 	})

@@ -17,8 +17,8 @@ type Settings = struct {
 	BeforeInstall bool
 }
 
-// setting travels as an empty list of dependencies. Pulumi's options are a closed set, and this one can be read
-// back even from inside a Composite.
+// setting is an option of ours, in the form of an empty list of dependencies. A library cannot define options of
+// its own, and a list of dependencies can be read back even from inside a Composite.
 type setting struct {
 	pulumi.ResourceArray
 	change func(*Settings)

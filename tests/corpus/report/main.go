@@ -7,7 +7,8 @@ import (
 	"log"
 	"os"
 
-	"github.com/crd2sdk/crd2sdk/tests/corpus"
+	"github.com/crd2sdk/crd2sdk/tests/corpus/checks"
+	"github.com/crd2sdk/crd2sdk/tests/internal/corpus"
 )
 
 // Pulumi's packages silence the default logger.
@@ -21,18 +22,19 @@ func main() {
 	if err != nil {
 		stderr.Fatal(err)
 	}
-	results, err := corpus.Check(context.Background(), projects, func(name string) { stderr.Println(name) })
+	results, err := checks.Check(context.Background(), projects, func(name string) { stderr.Println(name) })
 	if err != nil {
 		stderr.Fatal(err)
 	}
-	fmt.Println("| Project | Kinds | Warnings | go vet | Resources | Default values | Precise values |\n| --- | --- | --- | --- | --- | --- | --- |")
+	fmt.Println("| Project | Kinds | Warnings | go vet | Resources | Default values | Precise values | Documented values |\n| --- | --- | --- | --- | --- | --- | --- | --- |")
 	var passed, exact, examples int
 	for _, r := range results {
-		defaults, precise := "no chart", ""
+		defaults, leaves := "no chart", "|"
 		if r.Chart != "" {
-			defaults, precise = verdict(r.Values), fmt.Sprintf("%.1f%%", 100*r.Precise)
+			defaults = verdict(r.Values)
+			leaves = fmt.Sprintf("%.1f%% | %.1f%%", r.Leaves.Percent(r.Leaves.Precise), r.Leaves.Percent(r.Leaves.Documented))
 		}
-		fmt.Printf("| %s | %d | %d | %s | %d of %d | %s | %s |\n", r.Name, r.Kinds, len(r.Warnings), verdict(r.Vet), r.Exact, len(r.Examples), defaults, precise)
+		fmt.Printf("| %s | %d | %d | %s | %d of %d | %s | %s |\n", r.Name, r.Kinds, len(r.Warnings), verdict(r.Vet), r.Exact, len(r.Examples), defaults, leaves)
 		exact, examples = exact+r.Exact, examples+len(r.Examples)
 		if r.Err() == nil {
 			passed++

@@ -15,6 +15,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/crd2sdk/crd2sdk/gen/config"
 	"github.com/crd2sdk/crd2sdk/tests/internal/rig/cluster"
 )
 
@@ -49,35 +50,41 @@ func New(t testing.TB) *Cluster {
 	return &Cluster{c}
 }
 
-var shared struct {
-	once    sync.Once
-	cluster *cluster.Cluster
-	err     error
-}
+// shared maps the name of each shared cluster to the function that starts it once.
+var shared sync.Map
 
 // Shared returns the package's one cluster. The package's TestMain must be [Main].
 func Shared(t testing.TB) *Cluster {
 	t.Helper()
-	Need(t, cluster.Programs...)
-	shared.once.Do(func() { shared.cluster, shared.err = cluster.Start() })
-	if shared.err != nil {
-		t.Fatal(shared.err)
-	}
-	return &Cluster{shared.cluster}
+	return SharedAs(t, "")
 }
 
-// Main runs a package's tests, and then stops its shared cluster.
+// SharedAs is [Shared] for a package that needs several clusters, each by its name.
+func SharedAs(t testing.TB, name string) *Cluster {
+	t.Helper()
+	Need(t, cluster.Programs...)
+	start, _ := shared.LoadOrStore(name, sync.OnceValues(cluster.Start))
+	c, err := start.(func() (*cluster.Cluster, error))()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return &Cluster{c}
+}
+
+// Main runs a package's tests, and then stops its shared clusters.
 func Main(m *testing.M) {
 	m.Run()
-	if shared.cluster != nil {
-		shared.cluster.Stop()
+	for _, start := range shared.Range {
+		if c, err := start.(func() (*cluster.Cluster, error))(); err == nil {
+			c.Stop()
+		}
 	}
 }
 
 // Path returns the place of a file of the repository.
 func Path(name string) string {
 	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(file), "..", "..", name)
+	return filepath.Join(filepath.Dir(file), "..", "..", "..", name)
 }
 
 // Command prepares a program to run against the cluster.
@@ -90,7 +97,7 @@ func (c *Cluster) Command(t testing.TB, program string, args ...string) *exec.Cm
 // Kubectl returns what kubectl prints.
 func (c *Cluster) Kubectl(t testing.TB, args ...string) string {
 	t.Helper()
-	return output(t, c.Command(t, "kubectl", args...))
+	return Output(t, c.Command(t, "kubectl", args...))
 }
 
 // Apply applies manifests on the server side, and waits for the CRDs among them to be established.
@@ -98,7 +105,7 @@ func (c *Cluster) Apply(t testing.TB, manifests string) {
 	t.Helper()
 	cmd := c.Command(t, "kubectl", "apply", "--server-side", "--force-conflicts", "--validate=false", "-o", "name", "-f", "-")
 	cmd.Stdin = strings.NewReader(manifests)
-	for name := range strings.FieldsSeq(output(t, cmd)) {
+	for name := range strings.FieldsSeq(Output(t, cmd)) {
 		if crd, ok := strings.CutPrefix(name, "customresourcedefinition.apiextensions.k8s.io/"); ok {
 			Eventually(t, crd+" to be established", func() bool {
 				_, answer, _ := c.Do(t.Context(), http.MethodGet, CRDs+crd, nil)
@@ -163,7 +170,7 @@ func OrchardChart() string { return Path("crds/orchard/chart") }
 func OrchardManifests(t testing.TB, release string, args ...string) string {
 	t.Helper()
 	Need(t, "helm")
-	return output(t, exec.CommandContext(t.Context(), "helm", append([]string{"template", release, OrchardChart()}, args...)...))
+	return Output(t, exec.CommandContext(t.Context(), "helm", append([]string{"template", release, OrchardChart()}, args...)...))
 }
 
 // OrchardCRDs renders the sample operator's CRDs alone.
@@ -172,7 +179,8 @@ func OrchardCRDs(t testing.TB, args ...string) string {
 	return OrchardManifests(t, "orchard", append([]string{"--show-only", "templates/crd-*.yaml"}, args...)...)
 }
 
-func output(t testing.TB, cmd *exec.Cmd) string {
+// Output returns what a command prints, which must succeed.
+func Output(t testing.TB, cmd *exec.Cmd) string {
 	t.Helper()
 	var stderr strings.Builder
 	cmd.Stderr = &stderr
@@ -181,4 +189,34 @@ func output(t testing.TB, cmd *exec.Cmd) string {
 		t.Fatalf("%v: %v\n%s", cmd, err, &stderr)
 	}
 	return string(stdout)
+}
+
+// Config loads the crd2sdk.yaml in a folder of the repository, less its outputs and its lock, so that a test can
+// generate elsewhere and leave the checkout alone.
+func Config(t testing.TB, folder string) *config.Config {
+	t.Helper()
+	cfg, err := LoadConfig(folder)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return cfg
+}
+
+// LoadConfig is [Config] outside a test.
+func LoadConfig(folder string) (*config.Config, error) {
+	cfg, err := config.Load(Path(filepath.Join(folder, config.FileName)))
+	if err != nil {
+		return nil, err
+	}
+	for _, key := range config.OutputSettings() {
+		*cfg.Setting(key) = ""
+	}
+	if cfg.Chart.Ref != "" && cfg.Chart.Module == "" {
+		cfg.Chart.Ref = cfg.Resolve(cfg.Chart.Ref)
+	}
+	for i, input := range cfg.CRDs {
+		cfg.CRDs[i] = cfg.Resolve(input)
+	}
+	cfg.File = ""
+	return cfg, nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"os/exec"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -39,14 +40,12 @@ type Result struct {
 	Output string
 	// Changes counts a preview's steps by kind ("create", "update", "replace", "delete"), but not "same".
 	Changes map[string]int
-	// Outputs are those of an update.
-	Outputs auto.OutputMap
 }
 
 // Must fails the test if the operation failed.
 func (r Result) Must(t testing.TB) Result {
 	if t.Helper(); r.Err != nil {
-		t.Fatal(r.Err)
+		t.Fatalf("%v\n%s", r.Err, r.Output)
 	}
 	return r
 }
@@ -114,10 +113,16 @@ func (s *Stack) Up(program pulumi.RunFunc) Result {
 		opts = append(opts, optup.ContinueOnError())
 	}
 	start := len(s.Output())
-	up, err := s.Auto.Up(s.Context, opts...)
-	result := s.result(start, err)
-	result.Outputs = up.Outputs
-	return result
+	_, err := s.Auto.Up(s.Context, opts...)
+	return s.result(start, err)
+}
+
+// Drive runs a command that operates on the stack, as a program in another language does. What the command prints
+// joins the stack's output.
+func (s *Stack) Drive(command *exec.Cmd) Result {
+	command.Stdout, command.Stderr = &s.log, &s.log
+	start := len(s.Output())
+	return s.result(start, command.Run())
 }
 
 // Refresh reads the cluster into the state, without the program.

@@ -20,7 +20,6 @@ import (
 
 	"github.com/crd2sdk/crd2sdk/gen"
 	"github.com/crd2sdk/crd2sdk/gen/config"
-	"github.com/crd2sdk/crd2sdk/gen/internal/emit/golang"
 	"github.com/crd2sdk/crd2sdk/tests/internal/roundtrip/record"
 )
 
@@ -30,7 +29,7 @@ const testsModule = "github.com/crd2sdk/crd2sdk/tests"
 // the compiler's results for it.
 func WorkDir(name string) string {
 	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(file), "..", "_work", name)
+	return filepath.Join(filepath.Dir(file), "..", "..", "_work", name)
 }
 
 // Batch is SDKs and programs in one folder of [WorkDir].
@@ -46,8 +45,8 @@ func NewBatch(name string) *Batch { return &Batch{name: name, configs: map[strin
 // SDK is a generated SDK of a batch.
 type SDK struct {
 	*gen.SDK
-	Options golang.Options
-	Dir     string
+	Config *config.Config
+	Dir    string
 
 	batch *Batch
 	name  string
@@ -65,8 +64,7 @@ func (b *Batch) Generate(ctx context.Context, cfg config.Config) (*SDK, error) {
 			return nil, err
 		}
 	}
-	options, err := gen.GoOptions(&cfg)
-	return &SDK{SDK: result.SDK, Options: options, Dir: cfg.Go.Out, batch: b, name: cfg.Name}, err
+	return &SDK{SDK: result.SDK, Config: &cfg, Dir: cfg.Go.Out, batch: b, name: cfg.Name}, nil
 }
 
 func checkFormat(name string) error {
@@ -110,7 +108,7 @@ func (b *Batch) Run(ctx context.Context) (outcomes map[string]record.Outcome, er
 		fmt.Fprintf(&entries, "%q: p%d.Resources,\n", key, i)
 	}
 	main := fmt.Sprintf("package main\nimport %q\nimport %q\n%sfunc main() { record.Main(map[string]pulumi.RunFunc{\n%s}) }\n",
-		golang.PulumiImport, testsModule+"/roundtrip/record", &imports, &entries)
+		"github.com/pulumi/pulumi/sdk/v3/go/pulumi", testsModule+"/internal/roundtrip/record", &imports, &entries)
 	if err := writeFile(filepath.Join(WorkDir(b.name), "main.go"), []byte(main)); err != nil {
 		return nil, err
 	}

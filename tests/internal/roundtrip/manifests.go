@@ -12,8 +12,9 @@ import (
 	"go.yaml.in/yaml/v3"
 	kubeyaml "sigs.k8s.io/yaml"
 
+	"github.com/crd2sdk/crd2sdk/gen"
+	"github.com/crd2sdk/crd2sdk/gen/config"
 	"github.com/crd2sdk/crd2sdk/gen/diag"
-	"github.com/crd2sdk/crd2sdk/gen/internal/convert"
 	"github.com/crd2sdk/crd2sdk/internal/yamldoc"
 	"github.com/crd2sdk/crd2sdk/tests/internal/roundtrip/record"
 )
@@ -24,23 +25,27 @@ type Manifests struct {
 	files []yamldoc.File
 }
 
-// AddManifests converts files, each of which holds one object.
+// AddManifests converts files on disk, each of which holds one object.
 func (s *SDK) AddManifests(ctx context.Context, files []yamldoc.File) (*Manifests, error) {
-	var diags diag.List
-	program := convert.Read(s.Package, files, &diags)
-	if err := diags.Err(); err != nil {
-		return nil, err
-	}
-	source, err := convert.Go(program, s.Options)
+	converted, err := Convert(ctx, s.Config, "go", files)
 	if err != nil {
 		return nil, err
 	}
-	key, err := s.Add(ctx, "manifests", source, SecretConfig(program, files))
+	key, err := s.Add(ctx, "manifests", converted.Source, SecretConfig(converted, files))
 	return &Manifests{key, files}, err
 }
 
+// Convert converts files on disk.
+func Convert(ctx context.Context, cfg *config.Config, language string, files []yamldoc.File) (*gen.Converted, error) {
+	var names []string
+	for _, file := range files {
+		names = append(names, file.Name)
+	}
+	return gen.Convert(ctx, cfg, gen.Options{}, language, names)
+}
+
 // SecretConfig does what convert asks of its user: it sets each secret to the value at its position.
-func SecretConfig(program *convert.Program, files []yamldoc.File) map[string]string {
+func SecretConfig(program *gen.Converted, files []yamldoc.File) map[string]string {
 	scalars := map[diag.Pos]string{}
 	var collect func(file string, nodes []*yaml.Node)
 	collect = func(file string, nodes []*yaml.Node) {

@@ -1,30 +1,28 @@
 package roundtrip
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/google/go-cmp/cmp"
 	helm "helm.sh/helm/v4/pkg/chart/v2"
 	"helm.sh/helm/v4/pkg/chart/v2/loader"
+	kubeyaml "sigs.k8s.io/yaml"
 
-	"github.com/crd2sdk/crd2sdk/gen/diag"
-	"github.com/crd2sdk/crd2sdk/gen/internal/convert"
-	"github.com/crd2sdk/crd2sdk/gen/internal/read/chart"
-	"github.com/crd2sdk/crd2sdk/gen/model"
-	"github.com/crd2sdk/crd2sdk/internal/yamldoc"
+	"github.com/crd2sdk/crd2sdk/gen"
+	"github.com/crd2sdk/crd2sdk/gen/config"
+	"github.com/crd2sdk/crd2sdk/internal/helmrender"
 	"github.com/crd2sdk/crd2sdk/tests/internal/roundtrip/record"
 )
 
 // Values is a program that sets all of a chart's defaults, and waits for its batch to run.
 type Values struct {
-	key   string
-	chart *helm.Chart
+	key, chartDir string
 	// needed are the values without which the chart does not render, and all has them over the defaults.
 	needed, all map[string]any
 }
@@ -35,43 +33,20 @@ func (s *SDK) AddValues(ctx context.Context, dir string, needed map[string]any) 
 	if err != nil {
 		return nil, err
 	}
-	v := &Values{chart: c, needed: needed, all: loader.MergeMaps(defaults(c), needed)}
+	v := &Values{chartDir: dir, needed: needed, all: loader.MergeMaps(defaults(c), needed)}
 	text, err := json.MarshalIndent(v.all, "", " ")
 	if err != nil {
 		return nil, err
 	}
-	var diags diag.List
-	program := convert.ReadValues(s.Package, yamldoc.File{Name: "defaults", Data: text}, &diags)
-	if err := diags.Err(); err != nil {
-		return nil, err
-	}
-	source, err := convert.Go(program, s.Options)
+	converted, err := gen.ConvertValues(ctx, s.Config, gen.Options{Stdin: bytes.NewReader(text)}, "go", config.Stdin)
 	if err != nil {
 		return nil, err
 	}
-	if strings.Contains(string(source), "OtherFields:") {
+	if bytes.Contains(converted.Source, []byte("OtherFields:")) {
 		return nil, errors.New("some defaults have no typed field")
 	}
-	// The component adds what switches CRDs on and keeps them, where the values are silent about it.
-	for _, setting := range s.Package.Install.Settings {
-		if !slices.ContainsFunc(setting.Unless, func(path model.ValuePath) bool { return isSet(v.all, path) }) {
-			added := setting.Value
-			for _, key := range slices.Backward(setting.Path) {
-				added = map[string]any{key: added}
-			}
-			v.all, v.needed = loader.MergeMaps(v.all, added.(map[string]any)), loader.MergeMaps(v.needed, added.(map[string]any))
-		}
-	}
-	v.key, err = s.Add(ctx, "values", source, nil)
+	v.key, err = s.Add(ctx, "values", converted.Source, nil)
 	return v, err
-}
-
-func isSet(values map[string]any, path model.ValuePath) bool {
-	if len(path) == 1 {
-		return values[path[0]] != nil
-	}
-	inner, _ := values[path[0]].(map[string]any)
-	return isSet(inner, path[1:])
 }
 
 func defaults(c *helm.Chart) map[string]any {
@@ -90,10 +65,9 @@ func defaults(c *helm.Chart) map[string]any {
 	return loader.MergeMaps(values, c.Values)
 }
 
-// Core types hold a quantity as text, and Kubernetes reads cpu: "1" as it does cpu: 1.
-var quotedQuantity = regexp.MustCompile(`(?m)^( +(?:cpu|memory): )"([\d.]+)"$`)
-
-// Check returns an error unless every value reached the release, and the chart renders with them as it does alone.
+// Check returns an error unless every value reached the release, and Helm renders the chart with the release's values
+// as it does with none. What the component adds may do one thing: give CRDs Helm's keep policy.
+// Nothing here comes from the SDK's plan.
 func (v *Values) Check(outcomes map[string]record.Outcome) error {
 	outcome := outcomes[v.key]
 	i := slices.IndexFunc(outcome.Resources, func(r record.Resource) bool { return r.Token == "kubernetes:helm.sh/v3:Release" })
@@ -104,25 +78,78 @@ func (v *Values) Check(outcomes map[string]record.Outcome) error {
 	if err := json.Unmarshal(outcome.Resources[i].JSON, &release); err != nil {
 		return err
 	}
-	if difference := Difference(v.all, release.Values); difference != "" {
+	given := onlyKeysOf(v.all, release.Values)
+	if difference := Difference(v.all, given); difference != "" {
 		return fmt.Errorf("the release's values differ (-want +got)\n%s", difference)
 	}
-	as := chart.Release{Name: "release", Namespace: "default"}
-	want, err := chart.Render(v.chart, as, v.needed)
-	if err != nil {
+	want, wantErr := v.render(v.needed)
+	got, gotErr := v.render(release.Values)
+	if err := errors.Join(wantErr, gotErr); err != nil {
 		return err
 	}
-	got, err := chart.Render(v.chart, as, release.Values)
-	if err != nil {
-		return err
-	}
-	for _, manifests := range []map[string]string{want, got} {
-		for name, text := range manifests {
-			manifests[name] = quotedQuantity.ReplaceAllString(text, "$1$2")
-		}
-	}
-	if difference := cmp.Diff(want, got); difference != "" {
+	if difference := cmp.Diff(want.objects, got.objects); difference != "" {
 		return fmt.Errorf("the manifests differ (-want +got)\n%s", difference)
 	}
+	if got.kept < want.kept || got.kept == want.kept && !cmp.Equal(given, release.Values) {
+		return fmt.Errorf("%d CRDs are kept, and %d without the component, which adds (+)\n%s", got.kept, want.kept, cmp.Diff(given, release.Values))
+	}
 	return nil
+}
+
+// onlyKeysOf returns got less the keys that want does not set.
+func onlyKeysOf(want, got map[string]any) map[string]any {
+	picked := map[string]any{}
+	for key, value := range got {
+		wantTable, isTable := want[key].(map[string]any)
+		if gotTable, alsoTable := value.(map[string]any); isTable && alsoTable {
+			picked[key] = onlyKeysOf(wantTable, gotTable)
+		} else if want[key] != nil {
+			picked[key] = value
+		}
+	}
+	return picked
+}
+
+// rendering is a chart's objects by template, less the keep policy of its CRDs, which is counted.
+type rendering struct {
+	objects map[string][]any
+	kept    int
+}
+
+var (
+	separator = regexp.MustCompile(`(?m)^---`)
+	// Core types hold a quantity as text, and Kubernetes reads cpu: "1" as it does cpu: 1.
+	quotedQuantity = regexp.MustCompile(`(?m)^( +(?:cpu|memory): )"([\d.]+)"$`)
+)
+
+func (v *Values) render(values map[string]any) (r rendering, err error) {
+	c, err := loader.Load(v.chartDir)
+	if err != nil {
+		return r, err
+	}
+	manifests, err := helmrender.Render(c, values)
+	r.objects = map[string][]any{}
+	for name, text := range manifests {
+		for _, document := range separator.Split(quotedQuantity.ReplaceAllString(text, "$1$2"), -1) {
+			var object map[string]any
+			if err := kubeyaml.Unmarshal([]byte(document), &object); err != nil {
+				return r, fmt.Errorf("%s: %w", name, err)
+			}
+			if object["kind"] == "CustomResourceDefinition" && dropKeepPolicy(object) {
+				r.kept++
+			}
+			r.objects[name] = append(r.objects[name], object)
+		}
+	}
+	return r, err
+}
+
+func dropKeepPolicy(object map[string]any) (had bool) {
+	metadata, _ := object["metadata"].(map[string]any)
+	annotations, _ := metadata["annotations"].(map[string]any)
+	had = annotations["helm.sh/resource-policy"] == "keep"
+	if delete(annotations, "helm.sh/resource-policy"); len(annotations) == 0 {
+		delete(metadata, "annotations")
+	}
+	return had
 }

@@ -28,7 +28,8 @@ func (r *reader) field(e *evidence) *model.Field {
 		f.Description, f.Undocumented = describe(e, f.Type), true
 	}
 	f.Listed = len(e.schemas) > 0 || slices.ContainsFunc(e.entries, func(entry *comments.Entry) bool { return r.positions[entry] != "" })
-	// The fields of an object show their own defaults. What items and entries hold are samples.
+	// An object shows no default, because each of its fields does. Nor does a field of a list's item or a map's entry,
+	// whose value in values.yaml is only an example.
 	if defaults := e.defaults(); len(defaults) > 0 && !e.sample && (f.Type.Kind != model.Object || f.Type.Shape != nil) {
 		if !yamldoc.IsNull(defaults[0]) && !holdsCredential(e.name, defaults[0]) {
 			f.Default = model.Literal(yamldoc.JSON(defaults[0]))
@@ -81,7 +82,7 @@ var credentialText = regexp.MustCompile(`PRIVATE KEY-----|\beyJ[\w-]{8,}\.[\w-]{
 // holdsCredential reports whether a default, or any part of it, looks like a secret.
 func holdsCredential(name string, node *yaml.Node) bool {
 	for key, value := range yamldoc.Pairs(node) {
-		// In a list of variables, the name stands beside the value.
+		// In a list such as env, {name: PASSWORD, value: x}, it is the name field that says what the value is.
 		if holdsCredential(key.Value, value) || key.Value == "value" && holdsCredential(yamldoc.Text(node, "name"), value) {
 			return true
 		}

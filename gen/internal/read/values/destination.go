@@ -13,11 +13,12 @@ import (
 	"github.com/crd2sdk/crd2sdk/internal/yamldoc"
 )
 
-// destination is what Kubernetes takes where a value ends up. Its types are shared: never change them.
+// destination is the type of the Kubernetes fields that templates write a value into. Its types are shared: never change them.
 type destination struct {
-	// kinds are those that every field which the value fills will take.
+	// kinds are those that all of these fields accept.
 	kinds kindSet
-	// known is the type of those fields, if it is a list, map or object. guess goes by names, where that is not known.
+	// known is their type, if it is a list, map or object. Where the manifest's kind is not one of Kubernetes' own,
+	// guess is the type that fields of that name usually have.
 	known, guess *model.Type
 }
 
@@ -79,7 +80,7 @@ func examplesFit(e *evidence, t *model.Type) bool {
 	return !slices.ContainsFunc(e.examples(), func(node *yaml.Node) bool { return !canHold(node, t) })
 }
 
-// agreed returns what all the given types agree on.
+// agreed returns the destination of a value that is written into fields of all the given types.
 func agreed(types []*model.Type) destination {
 	p := destination{kinds: ^kindSet(0), known: types[0]}
 	for _, t := range types {
@@ -100,7 +101,7 @@ func tells(site usage.Site, t *model.Type, e *evidence) bool {
 	if kindsOfType(t)&structured != 0 {
 		return site.Form == usage.Structured
 	}
-	// Variables, arguments and data are text to Kubernetes, whatever they are to the program that reads them.
+	// An env value, an argument or a ConfigMap's data is always a string, though the chart value may well be a number.
 	if t.Kind == model.String && e.elementOf == model.Any {
 		return !slices.ContainsFunc(site.Path, func(step string) bool {
 			return slices.Contains([]string{"value", "args", "command", "data", "stringData", "labels", "annotations"}, step)
@@ -128,7 +129,7 @@ func (r *reader) typeAt(site usage.Site) (t *model.Type, certain bool) {
 	if strings.HasSuffix(site.Kind, "WebhookConfiguration") && len(site.Path) > 2 && endsIn(site.Path[2], "selector") {
 		return follow(r.coreType("meta/v1.LabelSelector"), site.Path[3:]), true
 	}
-	// Custom resources borrow these parts, and a workload's kind may itself be a value.
+	// The manifest's kind is not known, or is a custom one. A pod's spec is still recognised by where it stands.
 	for i, step := range site.Path {
 		if step == "metadata" && i == 0 {
 			return follow(r.coreType("meta/v1.ObjectMeta"), site.Path[1:]), true

@@ -14,7 +14,7 @@ import (
 
 // evidence is all that is known of the value at one path.
 type evidence struct {
-	// name is the value's key. An element has that of its list or map.
+	// name is the value's key. An element, which is an item of a list or an entry of a map, has the key of that.
 	name    string
 	schemas []*model.Field
 	entries []*comments.Entry
@@ -23,19 +23,19 @@ type evidence struct {
 	similar []*comments.Entry
 	// annotated holds the kinds that the parent's comment gives to its items.
 	annotated []model.Kind
-	// expected is the Kubernetes type of the place where the parent is written. It is shared: never change it.
+	// expected is the Kubernetes type of the field that the parent is written into. It is shared: never change it.
 	expected *model.Type
 	// elementOf is List or Map for an element.
 	elementOf model.Kind
-	// sample marks an element and all below it, where a default belongs to one element only.
+	// sample marks an element and all below it. There, values.yaml gives examples and not defaults.
 	sample bool
-	// passed means that a parent is handed on whole, so templates do not show all that happens to this value.
+	// passed means that a parent is written out whole, as by toYaml, so this value counts though no template names it.
 	passed bool
 	// subcharts is set at the top of a chart's values.
 	subcharts map[string]*evidence
 }
 
-// children returns the evidence for every key that any source mentions, however doubtfully.
+// children returns the evidence for every key that any source mentions, even if only in a comment.
 func (e *evidence) children() map[string]*evidence {
 	children := map[string]*evidence{}
 	passed := e.handedOn()
@@ -162,7 +162,7 @@ func (e *evidence) nodes(example bool) []*yaml.Node {
 	return nodes
 }
 
-// placeholder reports whether the defaults only stand for "not set", so that their kind says little.
+// placeholder reports whether the defaults only stand for "not set", as {} often does for a list.
 func (e *evidence) placeholder() bool {
 	return !slices.ContainsFunc(e.defaults(), func(node *yaml.Node) bool {
 		return !yamldoc.IsNull(node) && (len(node.Content) > 0 || node.Value != "")

@@ -65,7 +65,8 @@ func decideKinds(e *evidence, p destination) kindSet {
 	return s.widenScalar(s.defaults, e)
 }
 
-// rendered reports whether a string is taken as a template. Beside a list or map, it can say nothing that they cannot.
+// rendered reports whether the value is passed to tpl. A chart that takes either a list or such a string loses
+// nothing if it is typed as the list alone, and likewise for a map.
 func (s signals) rendered() bool { return s.facts.Has(usage.Text) }
 
 // counts reports whether a number can only be whole. Many schemas are generated, and call every number "number".
@@ -82,7 +83,7 @@ func (s signals) withoutDefault(e *evidence) kindSet {
 	if kinds := cmp.Or(s.annotated, s.written); kinds != 0 {
 		return kinds
 	}
-	// A template that asks for one kind has a branch for the others, and may take any there.
+	// After `if kindIs "string" .x`, the else branch takes other kinds, and does not say which.
 	if s.checked != 0 && s.guessed == 0 && (s.checked|s.shape)&structured != 0 && !s.facts.Has(usage.Text) {
 		if s.facts.Has(usage.Passed) {
 			return anything
@@ -184,7 +185,7 @@ func (s signals) widenScalar(kinds kindSet, e *evidence) kindSet {
 	return kinds
 }
 
-// behindEmptyString returns what else a value takes whose default is "".
+// behindEmptyString returns the other kinds that a value takes if its default, "", only stands for "not set".
 func (s signals) behindEmptyString(e *evidence) kindSet {
 	switch {
 	case s.facts.Has(usage.Ranged) && !s.facts.Has(usage.AsList) || s.shape == mapping:

@@ -50,7 +50,7 @@ const (
 	wholeNumbers = "replicas, count, port, seconds, retries, burst, workers, history limit, backoff limit, concurrency"
 	intOrStrings = "min available, max unavailable, max surge, target port"
 	durations    = "timeout, interval, duration, period, ttl, delay, age"
-	// printedTexts are names of text wherever they are not names of objects.
+	// printedTexts are names that mean a string, if a template prints the value and reads no key of it.
 	printedTexts = "policy, type, format, mode, key, secret, token, label, ref, uid, version, script, server, endpoint, project, provider, " +
 		"strategy, selector, image, annotation, cert, certificate, bundle, user, schedule, arn, template, bucket"
 )

@@ -77,7 +77,8 @@ func (r *reader) mapping(e *evidence, expected *model.Type) *model.Type {
 	return &model.Type{Kind: model.Map, Elem: r.typeOf(e.element(model.Map, expected))}
 }
 
-// isPartOf reports whether a chart supplies the rest of an object itself, so that its required fields are not.
+// isPartOf reports whether a value is only a part of a Kubernetes object, whose other fields the template writes.
+// The core type would not do then: it demands required fields that the user need not give.
 func isPartOf(e *evidence, whole *model.Type) bool {
 	if e.elementOf == model.List {
 		return false
@@ -165,7 +166,7 @@ func (r *reader) members(e *evidence) map[string]*evidence {
 		maps.Copy(children, e.subcharts)
 		children["global"] = r.global
 	}
-	// Examples are all that shows the keys of items which are handed on whole. A manifest can be of any kind.
+	// Where items are written out whole, only examples show their keys. Items that are whole manifests can have any keys.
 	byExample := e.elementOf == model.List && (e.handedOn() || !e.used()) && children["apiVersion"] == nil
 	each := e.each()
 	for name, child := range children {

@@ -33,7 +33,7 @@ type reader struct {
 	coreTypes map[string]*model.Type
 	// positions holds the file of each entry.
 	positions map[*comments.Entry]string
-	// defaults leads from a value in a template to its default, for the values that fall back to it.
+	// defaults has the default of each value that templates name. In `a | default b`, that of b is evidence for a.
 	defaults map[*usage.Value][]*comments.Entry
 	// global is what the chart and all its subcharts share.
 	global *evidence

@@ -40,9 +40,19 @@ export class Installation {
     /** Tells the SDK's resources to follow all the children, and which of them can change a CRD's schema. */
     finish(all: Promise<Child[]>, changing: Promise<Child[]>): void {
         const release = pulumi.runtime.rpcKeepAlive(); // Some children are declared after the last request so far.
-        all.then(release, release);
+        all.catch(() => this.stopTheEngine()).finally(release);
         const sign = pulumi.output(changing.then((children) => children.map((child) => child.status)));
         currentRun().installs.push(new Install(this.component, all, [sign]));
+    }
+
+    /**
+     * An inline program tells the engine that it is complete even after a resource's inputs have failed, and the engine
+     * then deletes what was not registered: the release. A resource of no known type ends the run before that.
+     */
+    private stopTheEngine(): void {
+        if (engine.hasEngine()) {
+            new Child("pulumi:pulumi:Refusal", `${this.name}-refused`, {}, { parent: this.component });
+        }
     }
 
     /** Asks the cluster for an object. Where it cannot tell, as in a preview with no cluster yet, it says no. */

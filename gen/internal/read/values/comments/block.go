@@ -42,9 +42,9 @@ var (
 	leadIn = regexp.MustCompile(`(?i):$|\bexamples?\b|\be\.g\b`)
 )
 
-// readBlock shares a run of comment lines among the key before it, the key right after it (if any), and the
-// keys that it holds itself. Where the owner of a snippet is in doubt it goes to every candidate: a commented-out
-// key only counts where templates or a schema agree.
+// readBlock divides a run of comment lines among the key before it, the key right after it (if any), and the
+// commented-out keys inside it. A commented-out key that could belong to several mappings is given to each. That is
+// safe, because it counts only where a template or the schema knows it too.
 func (r *reader) readBlock(block []line, before, after *key) {
 	// The block's first lines continue the key before, until the next description starts.
 	own := 0

@@ -51,7 +51,7 @@ const maxNesting = 2
 func read(text string, root *yaml.Node, nesting int) *Entry {
 	r := reader{lines: strings.Split(text, "\n"), placed: map[int]bool{}, nesting: nesting}
 	r.root = r.entry("", 0, root)
-	r.place(r.root, &key{entry: r.root, column: -1})
+	r.findKeys(r.root, &key{entry: r.root, column: -1})
 	slices.SortFunc(r.keys, func(a, b *key) int { return cmp.Compare(a.entry.Line, b.entry.Line) })
 	r.readComments()
 	r.applyPathNotes()
@@ -86,14 +86,14 @@ func (r *reader) entry(name string, line int, node *yaml.Node) *Entry {
 	return e
 }
 
-// place finds the keys below parent that comments can belong to. Where aliases repeat a key, the first has them.
-func (r *reader) place(e *Entry, parent *key) {
+// findKeys finds the keys below parent that comments can belong to. Where aliases repeat a key, the first has them.
+func (r *reader) findKeys(e *Entry, parent *key) {
 	if e.Node == nil {
 		return
 	}
 	r.blankScalar(e.Node, parent.column)
 	for _, item := range e.Items {
-		r.place(item, &key{entry: item, column: max(item.Node.Column-3, parent.column), parent: parent})
+		r.findKeys(item, &key{entry: item, column: max(item.Node.Column-3, parent.column), parent: parent})
 	}
 	for i, field := range e.Fields {
 		if r.placed[field.Line] || field.Line < 1 || field.Line > len(r.lines) {
@@ -102,7 +102,7 @@ func (r *reader) place(e *Entry, parent *key) {
 		r.placed[field.Line] = true
 		k := &key{entry: field, column: e.Node.Content[2*i].Column - 1, parent: parent}
 		r.keys = append(r.keys, k)
-		r.place(field, k)
+		r.findKeys(field, k)
 	}
 }
 

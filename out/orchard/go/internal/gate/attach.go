@@ -20,7 +20,7 @@ import (
 // WaitForAnnotation makes the Kubernetes provider wait for conditions after a write.
 const WaitForAnnotation = "pulumi.com/waitFor"
 
-// Guard is the edge, gate and queue of one resource.
+// Guard gives one resource its edge, its hook and its turn in the queue.
 type Guard struct {
 	// Conditions are those of the resource's Settings, and Deadline is the one in force.
 	Conditions []string
@@ -97,11 +97,13 @@ func Foreign(ctx *pulumi.Context) pulumi.ResourceOption {
 		}
 		return &pulumi.ResourceTransformationResult{Props: args.Props, Opts: append(slices.Clip(args.Opts), added)}
 	}
-	// Each transformation starts again from the caller's options. The hook is among those, so it outlasts later ones.
+	// Pulumi gives each transformation the caller's own options, so a later one would drop what this one adds. The
+	// hook is therefore also given directly.
 	return pulumi.Composite(r.hookOption(), pulumi.Transformations([]pulumi.ResourceTransformation{attach}))
 }
 
-// awaitTurn waits for all else that can hold the resource back, so that it keeps nobody out, and then queues.
+// awaitTurn joins the queue, but only once the resource's inputs and provider have resolved. If it joined earlier, it
+// could take the turn of the very resource that those come from.
 func (g *Guard) awaitTurn(props pulumi.Input, foreign bool) error {
 	provider := providerOf(g.res)
 	pending := []any{g.options.ReplacementTrigger}
@@ -119,9 +121,9 @@ func (g *Guard) awaitTurn(props pulumi.Input, foreign bool) error {
 	if err != nil {
 		return err
 	}
-	t := g.run.queue.issue(laneKey{provider: provider, token: g.token, deadline: g.Deadline, unordered: foreign || awaits})
+	t := g.run.queue.issue(groupKey{provider: provider, token: g.token, deadline: g.Deadline, unordered: foreign || awaits})
 	t.probe = g.probe()
-	t.lane.kindAwaited.Do(func() { g.awaitKind(t) })
+	t.group.kindAwaited.Do(func() { g.awaitKind(t) })
 	g.run.queue.enter(t)
 	g.run.track(urn, t)
 	go func() {
@@ -145,8 +147,8 @@ func (g *Guard) urn() (pulumi.URN, error) {
 	return pulumi.URN(text), err
 }
 
-// step is a list of dependencies that is computed when Pulumi asks for it: in the background, with the resource's
-// provider and outputs in place. While it blocks, the resource costs no worker.
+// step holds a resource back without blocking its constructor. To Pulumi it is a list of dependencies, which it
+// awaits in the background, after it has set the resource's provider and outputs and before the engine hears of it.
 type step struct {
 	run     *run
 	compute func() ([]pulumi.Resource, error)

@@ -59,8 +59,8 @@ func (p *probe) interrupted() bool {
 }
 
 // awaitKind holds a resource in the program while its kind is missing, to spare it the provider's long pauses.
-// It cannot tell whether the engine would write the resource at all, as under --target, so it never fails, and it
-// ends after one brisk period for the whole run.
+// The engine may not mean to write the resource at all, as under --target. So this never fails, and all its calls in
+// a run together wait no longer than Pacing.BriskFor.
 func (g *Guard) awaitKind(t *ticket) {
 	if g.run.ctx.DryRun() || !t.probe.kindMissing() {
 		return

@@ -10,7 +10,7 @@ import (
 
 // Pulumi's Go SDK tells a library neither when the program's body has returned nor whether anything is under way.
 // A timer would make edges depend on the machine's load, so this file reads both from the goroutines' stacks.
-// A wrong reading can cost an edge or some time, never the gate.
+// A wrong reading can cost an edge or some time. The hook works either way.
 
 const (
 	bodyFrame     = "/go/pulumi.RunWithContext("

@@ -11,73 +11,78 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// queue decides when resources go to the engine. It always leaves the engine one worker, for an install that
-// nobody named. Within that, a lane sends one resource ahead, and opens when that one has got through.
+// queue decides when resources go to the engine, where each holds a worker for as long as it waits. The queue always
+// leaves one worker free, because the program may yet need it to install the operator. Of each group, one resource
+// goes first: the leader. The others stay in the program until it has succeeded.
 type queue struct {
-	// places bounds the resources inside the engine, and probes those of them whose lane is not open.
-	places, probes int
-	admitEvery     time.Duration
-	unbounded      bool
+	// maxInside bounds the resources inside the engine, and maxLeaders those of them whose group is not open.
+	maxInside, maxLeaders int
+	admitEvery            time.Duration
+	unbounded             bool
 
 	mu          sync.Mutex
-	lanes       map[laneKey]*lane
+	groups      map[groupKey]*group
 	waiting     []*ticket
 	inside      int
 	lastThrough time.Time
-	nudge       *time.Timer
+	extraTimer  *time.Timer
 }
 
-// laneKey groups the resources that become possible together. Kinds differ: one's CRD may come from another.
-type laneKey struct {
+// groupKey is the same for resources that the cluster will start to accept at the same time. Each kind is a group of
+// its own, because creating a resource of one kind may be what brings the CRD of another.
+type groupKey struct {
 	provider pulumi.ProviderResource
 	token    string
 	deadline time.Duration
-	// unordered lanes are always open. Their resources may stay long after the write, or leave unseen.
+	// An unordered group has no leader, because the queue cannot tell when the write of one of its resources succeeds:
+	// the resource may go on to wait for a condition, or be a delete, whose end the program never hears of.
 	unordered bool
 }
 
-type lane struct {
-	laneKey
+type group struct {
+	groupKey
 	kindAwaited sync.Once
 	inside      int
-	proven      bool
-	// scout repeats its request for all of the lane. The others rest until scoutDone closes.
-	scout     *ticket
-	scoutDone chan struct{}
-	toldCause string
-	toldAt    time.Time
+	succeeded   bool
+	// leader alone repeats its request. Any others that are inside the engine pause until leaderDone closes.
+	leader     *ticket
+	leaderDone chan struct{}
+	toldCause  string
+	toldAt     time.Time
 }
 
-func (l *lane) open() bool { return l.unordered || l.proven && l.scout == nil }
+// open reports whether all of the group may go to the engine.
+func (g *group) open() bool { return g.unordered || g.succeeded && g.leader == nil }
 
-// ticket is one resource's passage.
+// ticket is what the queue knows of one resource.
 type ticket struct {
-	lane     *lane
+	group    *group
 	probe    *probe
 	admitted chan struct{}
-	// since starts the deadline, and attempted the latest request.
+	// The deadline counts from since. attempted is when the latest request started.
 	since, attempted time.Time
-	nudged, failed   bool
+	// extra marks a resource that admitOneMore let in.
+	extra, failed bool
 }
 
 // newQueue takes the engine's number of workers. Mocks report none, and get no queue.
 func newQueue(workers int, admitEvery time.Duration) *queue {
-	q := &queue{places: max(1, workers-1), probes: max(1, workers/3), admitEvery: admitEvery, lanes: map[laneKey]*lane{}}
+	q := &queue{maxInside: max(1, workers-1), maxLeaders: max(1, workers/3), admitEvery: admitEvery, groups: map[groupKey]*group{}}
 	if workers <= 0 {
-		q.places, q.unbounded = math.MaxInt, true
+		q.maxInside, q.unbounded = math.MaxInt, true
 	}
 	return q
 }
 
-// issue returns a ticket, which takes no place until it enters.
-func (q *queue) issue(key laneKey) *ticket {
+// issue returns a ticket. It counts for nothing until it is passed to enter.
+func (q *queue) issue(key groupKey) *ticket {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	key.unordered = key.unordered || q.unbounded
-	if q.lanes[key] == nil {
-		q.lanes[key] = &lane{laneKey: key}
+	if q.groups[key] == nil {
+		q.groups[key] = &group{groupKey: key}
 	}
-	return &ticket{lane: q.lanes[key], admitted: make(chan struct{}), since: time.Now(), attempted: time.Now()}
+	return &ticket{group: q.groups[key], admitted: make(chan struct{}), since: time.Now(), attempted: time.Now()}
 }
 
 // enter blocks until the resource may go to the engine.
@@ -89,68 +94,70 @@ func (q *queue) enter(t *ticket) {
 	<-t.admitted
 }
 
-// leave gives up the place of a resource that the engine has finished with.
+// leave notes that the engine has finished with a resource, and lets others in.
 func (q *queue) leave(t *ticket, registered bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	q.inside--
-	t.lane.inside--
-	t.resign()
+	t.group.inside--
+	t.stopLeading()
 	if registered && !t.failed {
-		t.lane.proven, q.lastThrough = true, time.Now()
-		if t.nudged {
+		t.group.succeeded, q.lastThrough = true, time.Now()
+		if t.extra {
 			q.admitOneMore()
 		}
 	}
 	q.advance()
 }
 
+// advance admits every waiting resource that the limits allow.
 func (q *queue) advance() {
-	probing := 0
-	for _, l := range q.lanes {
-		if !l.open() {
-			probing += l.inside
+	leaders := 0
+	for _, g := range q.groups {
+		if !g.open() {
+			leaders += g.inside
 		}
 	}
 	q.waiting = slices.DeleteFunc(q.waiting, func(t *ticket) bool {
-		if q.inside >= q.places {
+		if q.inside >= q.maxInside {
 			return false
 		}
-		if !t.lane.open() {
-			if t.lane.inside > 0 || probing >= q.probes {
+		if !t.group.open() {
+			if t.group.inside > 0 || leaders >= q.maxLeaders {
 				return false
 			}
-			probing++
+			leaders++
 		}
 		q.admit(t)
 		return true
 	})
-	if len(q.waiting) > 0 && q.nudge == nil {
-		q.nudge = time.AfterFunc(q.admitEvery, func() {
+	if len(q.waiting) > 0 && q.extraTimer == nil {
+		q.extraTimer = time.AfterFunc(q.admitEvery, func() {
 			q.mu.Lock()
 			defer q.mu.Unlock()
-			q.nudge = nil
+			q.extraTimer = nil
 			q.admitOneMore()
 			q.advance()
 		})
 	}
 }
 
-// admitOneMore goes past the rule for lanes, in case those inside wait for one that is still outside.
+// admitOneMore lets a resource in although its group is not open. Without this, a leader that needs a resource
+// which is still in the queue would wait until its deadline.
 func (q *queue) admitOneMore() {
-	if len(q.waiting) == 0 || q.inside >= q.places {
+	if len(q.waiting) == 0 || q.inside >= q.maxInside {
 		return
 	}
-	next := slices.MinFunc(q.waiting, func(a, b *ticket) int { return a.lane.inside - b.lane.inside })
+	next := slices.MinFunc(q.waiting, func(a, b *ticket) int { return a.group.inside - b.group.inside })
 	q.waiting = slices.DeleteFunc(q.waiting, func(t *ticket) bool { return t == next })
-	next.nudged = true
+	next.extra = true
 	q.admit(next)
 }
 
 func (q *queue) admit(t *ticket) {
 	q.inside++
-	t.lane.inside++
-	// Time in a queue that stood still counts towards the deadline. Time in one that moved does not.
+	t.group.inside++
+	// The deadline is for waiting on the operator, so it starts again whenever a resource ahead in the queue succeeds.
 	if q.lastThrough.After(t.since) {
 		t.since = q.lastThrough
 	}
@@ -159,42 +166,43 @@ func (q *queue) admit(t *ticket) {
 }
 
 // follow notes that the resource met an operator that is not ready. It returns nil if the resource is to try
-// again itself, and otherwise a channel that closes when its scout has an answer.
+// again itself, and otherwise a channel that closes when its leader has an answer.
 func (q *queue) follow(t *ticket) <-chan struct{} {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	l := t.lane
-	if l.scout == nil && !l.unordered {
-		l.proven, l.scout, l.scoutDone = false, t, make(chan struct{})
+	g := t.group
+	if g.leader == nil && !g.unordered {
+		g.succeeded, g.leader, g.leaderDone = false, t, make(chan struct{})
 	}
-	if l.scout == t {
+	if g.leader == t {
 		return nil
 	}
-	return l.scoutDone
+	return g.leaderDone
 }
 
-// fail notes that the resource will not try again. Its followers wake now: the engine may wait for them first.
+// fail notes that the resource will not try again. Those that pause for it wake now, and not in leave, because the
+// engine may wait for them to end before it reports the failure.
 func (q *queue) fail(t *ticket) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	t.failed = true
-	t.resign()
+	t.stopLeading()
 }
 
-func (t *ticket) resign() {
-	if t.lane.scout == t {
-		close(t.lane.scoutDone)
-		t.lane.scout, t.lane.scoutDone = nil, nil
+func (t *ticket) stopLeading() {
+	if t.group.leader == t {
+		close(t.group.leaderDone)
+		t.group.leader, t.group.leaderDone = nil, nil
 	}
 }
 
-// shouldTell allows a lane one message for each new cause, and a reminder now and then.
+// shouldTell allows a group one message for each new cause, and a reminder now and then.
 func (q *queue) shouldTell(t *ticket, cause string, remindEvery time.Duration) bool {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if t.lane.toldCause == cause && time.Since(t.lane.toldAt) < remindEvery {
+	if t.group.toldCause == cause && time.Since(t.group.toldAt) < remindEvery {
 		return false
 	}
-	t.lane.toldCause, t.lane.toldAt = cause, time.Now()
+	t.group.toldCause, t.group.toldAt = cause, time.Now()
 	return true
 }

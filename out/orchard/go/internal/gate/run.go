@@ -3,7 +3,7 @@
 // Package gate makes a resource succeed on the first run although its operator is still starting. It adds
 //
 //   - an edge (edge.go): a dependency on the operator's install, where the program declares one;
-//   - a gate (hook.go): an error hook that repeats the request while the operator is not ready;
+//   - a hook (hook.go), which Pulumi calls on an error, and which repeats the request while the operator is not ready;
 //   - a queue (queue.go), because each waiting hook holds one of the engine's few workers.
 //
 // Start at [Attach] and [Install].

@@ -1,0 +1,6 @@
+# A chart whose switch leaves its CRD out.
+name: skipped
+chart:
+  ref: ./chart
+go:
+  out: out

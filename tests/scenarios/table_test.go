@@ -1,0 +1,127 @@
+// Package scenarios runs one table of scenarios through the SDK of each language, against a real API server, engine
+// and provider. A scenario plays the operator's pods, and brings them up only once the run has said that it waits, so
+// no outcome rests on timing.
+package scenarios
+
+import (
+	"flag"
+	"os"
+	"slices"
+	"testing"
+
+	"github.com/crd2sdk/crd2sdk/tests/internal/rig"
+)
+
+// front is a language. It runs a program on the site's stack.
+type front struct {
+	name  string
+	needs []string
+	run   func(*site, operation, program) rig.Result
+}
+
+var fronts = []front{
+	{name: "go", run: runGo},
+	{name: "typescript", needs: []string{"node", "npm"}, run: runTypeScript},
+}
+
+type scenario struct {
+	name string
+	play func(*site)
+	// emptyCluster asks for a cluster of its own. The shared one has the sample operator's CRDs.
+	emptyCluster bool
+	// not says why a front does not play it.
+	not excuses
+}
+
+type excuses map[string]string
+
+var table = slices.Concat(admissionOutages(), []scenario{
+	{name: "conversion webhook is late", play: conversionWebhookIsLate, emptyCluster: true},
+	{name: "update and delete while the webhook restarts", play: webhookRestarts},
+	{name: "update repairs a broken install", play: updateRepairsABrokenInstall},
+	{name: "two hundred wait as one", play: twoHundredWaitAsOne},
+	{name: "operator registers its CRD late", play: crdIsRegisteredLate, emptyCluster: true},
+	{name: "CRD is established late", play: crdIsEstablishedLate, emptyCluster: true},
+
+	{name: "wrong requests are not repeated", play: wrongRequestsAreNotRepeated},
+	{name: "denial ends a crowded run", play: denialEndsACrowdedRun},
+	{name: "deadline explains itself", play: deadlineExplainsItself},
+	{name: "preview does not hang", play: previewDoesNotHang},
+	{name: "failed delete shows its cause", play: failedDeleteShowsItsCause},
+	{name: "interrupt ends a wait", play: interruptEndsAWait},
+	{name: "interrupt ends a wait for a CRD", play: interruptEndsAWaitForACRD},
+	{name: "one worker", play: oneWorker},
+
+	{name: "component gives the edge", play: componentGivesTheEdge},
+	{name: "named ConfigFile gives the edge", play: configFileGivesTheEdge("yaml/v2:ConfigFile")},
+	{name: "named older ConfigFile gives the edge", play: configFileGivesTheEdge("yaml:ConfigFile"), not: excuses{"go": "its package takes minutes to compile"}},
+	{name: "named Chart gives the edge", play: chartGivesTheEdge},
+	{name: "operator comes from another stack", play: operatorComesFromAnotherStack},
+	{name: "ready operator costs no request", play: readyOperatorCostsNoRequest},
+	{name: "fifty before the component", play: fiftyBeforeTheComponent},
+	{name: "fifty before an unnamed install", play: fiftyBeforeAnUnnamedInstall, emptyCluster: true},
+	{name: "two clusters in one program", play: twoClustersInOneProgram},
+	{name: "two stacks in one process", play: twoStacksInOneProcess, not: excuses{"typescript": "the driver has a process for each run"}},
+	{name: "gate for other packages", play: gateForOtherPackages},
+	{name: "wait for a condition", play: waitForACondition},
+
+	{name: "cert-manager from install to destroy", play: certManagerLifecycle, emptyCluster: true},
+	{name: "two SDKs in one program", play: twoSDKsInOneProgram, emptyCluster: true},
+	{name: "example", play: exampleProgram, emptyCluster: true, not: excuses{"go": "the Go examples need no cluster"}},
+
+	{name: "upgrade adds a field and a version", play: upgradeAddsAFieldAndAVersion},
+	{name: "CRDs outlive a release that cannot keep them", play: crdsOutliveARelease},
+	{name: "CRDs pass from release to release", play: crdsPassFromReleaseToRelease},
+	{name: "CRDs alone", play: crdsAlone},
+	{name: "CRD that is skipped is left alone", play: skippedCRDIsLeftAlone},
+	{name: "awkward names", play: awkwardNames, not: excuses{"go": "the names are awkward only in TypeScript"}},
+
+	{name: "switching to the SDK replaces nothing", play: switchingReplacesNothing},
+	{name: "renaming the component keeps its release", play: renamingKeepsTheRelease},
+	{name: "preview before the cluster exists", play: previewBeforeTheClusterExists},
+	{name: "renders what Helm renders", play: rendersWhatHelmRenders},
+})
+
+// work holds what the fronts build. It is outside the repository, so that no node_modules stands above it.
+var work string
+
+func TestMain(m *testing.M) {
+	// The scenarios mostly wait, so more of them can run than there are cores. A -parallel flag still wins.
+	_ = flag.Set("test.parallel", "10")
+	work = must(os.MkdirTemp("", "crd2sdk-scenarios-"))
+	defer func() { _ = os.RemoveAll(work) }()
+	rig.Main(m)
+}
+
+func TestScenarios(t *testing.T) {
+	for _, f := range fronts {
+		t.Run(f.name, func(t *testing.T) {
+			t.Parallel()
+			rig.Need(t, f.needs...)
+			for _, sc := range table {
+				if sc.not[f.name] != "" {
+					continue
+				}
+				t.Run(sc.name, func(t *testing.T) {
+					t.Parallel()
+					if sc.emptyCluster {
+						sc.play(newSite(t, f, rig.New(t)))
+					} else {
+						sc.play(sharedSite(t, f))
+					}
+				})
+			}
+		})
+	}
+}
+
+func check(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}
