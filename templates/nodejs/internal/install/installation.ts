@@ -40,7 +40,7 @@ export class Installation {
     /** Tells the SDK's resources to follow all the children, and which of them can change a CRD's schema. */
     finish(all: Promise<Child[]>, changing: Promise<Child[]>): void {
         const release = pulumi.runtime.rpcKeepAlive(); // Some children are declared after the last request so far.
-        all.catch(() => this.stopTheEngine()).finally(release);
+        all.catch((error: Error) => this.stopTheEngine(error)).finally(release);
         const sign = pulumi.output(changing.then((children) => children.map((child) => child.status)));
         currentRun().installs.push(new Install(this.component, all, [sign]));
     }
@@ -49,8 +49,9 @@ export class Installation {
      * An inline program tells the engine that it is complete even after a resource's inputs have failed, and the engine
      * then deletes what was not registered: the release. A resource of no known type ends the run before that.
      */
-    private stopTheEngine(): void {
+    private async stopTheEngine(error: Error): Promise<void> {
         if (engine.hasEngine()) {
+            await pulumi.log.error(error.message, this.component);
             new Child("pulumi:pulumi:Refusal", `${this.name}-refused`, {}, { parent: this.component });
         }
     }
