@@ -39,6 +39,9 @@ func Compare(before, after *model.Package) *Report {
 	c := &comparison{seen: map[cause]int{}}
 	c.chart(before.Chart, after.Chart)
 	c.kinds(before, after)
+	if len(before.ExtraCRDs()) > 0 && len(after.ExtraCRDs()) == 0 {
+		c.add(GoNameRemoved, "CRDs", "", "the component %s is gone, because no CRD is left that the chart does not ship", code("CRDs"))
+	}
 
 	report := &Report{Findings: c.findings}
 	order := Rules()

@@ -4,6 +4,8 @@ package model
 type Chart struct {
 	// Name and Version are those of the chart that the component installs.
 	Name, Version, AppVersion, Description string
+	// Ships names the CRDs that the chart installs, or can from a crds/ folder.
+	Ships []string
 	// Token is the component's Pulumi type token.
 	Token string
 	// Values is an Object with the top-level values. It has no Shape: its fields are the component's arguments.

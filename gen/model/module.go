@@ -73,6 +73,7 @@ type Shape struct {
 	Module *Module
 	// KubernetesName is what the API and pulumi-kubernetes' other languages call a core shape. Go adds "Type" to Name
 	// where a resource has that name too.
+	// It is empty for the few that only Go has.
 	KubernetesName string
 	// Type is the declaring path's. Its Fields carry the Go names.
 	Type *Type

@@ -3,7 +3,11 @@
 // identifiers. Emitters read it and nothing else. Start at [Package].
 package model
 
-import "github.com/crd2sdk/crd2sdk/gen/diag"
+import (
+	"slices"
+
+	"github.com/crd2sdk/crd2sdk/gen/diag"
+)
 
 // Package is one SDK.
 type Package struct {
@@ -30,6 +34,13 @@ type Package struct {
 	// Modules has one entry for each group and version, by group and then from the preferred version down.
 	// A module uses shapes of its own, of earlier modules of its group, of Refs, and core ones.
 	Modules []*Module
+}
+
+// ExtraCRDs returns the CRDs that the chart, if there is one, does not ship. An SDK with any has a component for them.
+func (p *Package) ExtraCRDs() []*CRD {
+	return slices.DeleteFunc(slices.Clone(p.CRDs), func(c *CRD) bool {
+		return c.Rendered || p.Chart != nil && slices.Contains(p.Chart.Ships, c.Name)
+	})
 }
 
 // CRD is one CustomResourceDefinition.

@@ -118,6 +118,7 @@ func ownersOf(pkg *model.Package) owners {
 			all[m.Path+"."+name] = append(all[m.Path+"."+name], o)
 		}
 	}
+	add(pkg.Root, owner{"CRDs", &model.Type{}}, "CRDs")
 	if pkg.Chart != nil {
 		add(pkg.Root, owner{"values", pkg.Chart.Values}, pkg.Chart.Component)
 	}

@@ -22,13 +22,16 @@ func TestFlagsGiveOneLineAndNoLock(t *testing.T) {
 	f := newChartFolder(t)
 	stdout, stderr := f.exit(0, "crd2sdk", strings.Fields("generate --name beacon --chart chart"+goOutput)...)
 	contains(t, stdout, "beacon: chart 1.0.0 with 2 top-level values, 1 kind -> sdk (")
-	if strings.Count(stdout, "\n") != 1 || stderr != "" {
+	if strings.Count(stdout, "\n") != 1 || strings.Count(stderr, "\n") != 1 || !strings.HasPrefix(stderr, "note: the SDK embeds these files") {
 		t.Errorf("printed %q and %q", stdout, stderr)
 	}
 	if _, locked := f.files()["crd2sdk.lock"]; locked {
 		t.Error("wrote a lock")
 	}
-	contains(t, f.run("crd2sdk generate --name beacon --chart chart"+goOutput), "(0 files written, ")
+	stdout, stderr = f.exit(0, "crd2sdk", strings.Fields("generate --name beacon --chart chart"+goOutput)...)
+	if contains(t, stdout, "(0 files written, "); stderr != "" {
+		t.Errorf("a run that changes nothing printed %q", stderr)
+	}
 }
 
 func TestEveryWayToGiveACRDGivesTheSameSDK(t *testing.T) {

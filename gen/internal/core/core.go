@@ -48,6 +48,9 @@ var load = sync.OnceValue(func() *catalog {
 		}
 		forms := strings.Split(strings.Trim(words[2], "[]"), ",")
 		shape := &model.Shape{Name: name, KubernetesName: words[1], Module: modules[path], Ptr: slices.Contains(forms, "Ptr")}
+		if slices.Contains(onlyInGo, words[1]) {
+			shape.KubernetesName = ""
+		}
 		shape.Type = &model.Type{Kind: model.Object, Name: name, Shape: shape}
 		for _, nesting := range []model.Nesting{{model.List}, {model.Map}} {
 			if slices.Contains(forms, nesting.Suffix()) {
@@ -64,6 +67,12 @@ var load = sync.OnceValue(func() *catalog {
 	}
 	return c
 })
+
+// onlyInGo are the types that the npm package lacks. tests/typescript holds the whole catalog against that package.
+var onlyInGo = []string{
+	"APIGroup", "APIResource", "ComponentCondition", "ComponentStatus", "DeleteOptions", "FieldSelectorRequirement",
+	"GroupVersionForDiscovery", "Preconditions", "ServerAddressByClientCIDR",
+}
 
 // quantityFields hold a quantity, or a map of them. pulumi-kubernetes declares them as plain text.
 var quantityFields = []string{"limits", "requests", "overhead", "sizeLimit", "divisor", "averageValue"}

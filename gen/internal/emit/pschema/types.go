@@ -134,6 +134,9 @@ func ofKind(kind model.Kind) schema.TypeSpec {
 
 func (b *builder) shape(shape *model.Shape) schema.TypeSpec {
 	if shape.IsCore() && b.dialect == typeScript {
+		if shape.KubernetesName == "" {
+			return ofKind(model.Map)
+		}
 		return b.coreShape(shape)
 	}
 	token := b.token(shape.Module, shape.Name)

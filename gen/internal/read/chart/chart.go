@@ -95,6 +95,14 @@ func Read(src Source, diags *diag.List) *Reading {
 		r.values = user
 	}
 	r.CRDs = p.render(r.values).files(src.Tree.Dir)
+	for _, f := range r.folders {
+		for _, d := range f.definitions {
+			r.Model.Ships = append(r.Model.Ships, d.name)
+		}
+	}
+	for _, set := range r.rendered {
+		r.Model.Ships = append(r.Model.Ships, set.Names...)
+	}
 	return r
 }
 

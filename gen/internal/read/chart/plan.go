@@ -14,20 +14,12 @@ import (
 func Plan(pkg *model.Package, r *Reading, diags *diag.List) {
 	plan := &model.Install{}
 	pkg.Install, pkg.Assets = plan, map[string][]byte{}
-	shipped := map[string]bool{}
 	if r != nil {
 		r.plan(pkg, diags)
-		for _, set := range slices.Concat(plan.Applied, plan.Rendered) {
-			for _, name := range set.Names {
-				shipped[name] = true
-			}
-		}
 	}
-	for _, c := range pkg.CRDs {
-		if !shipped[c.Name] && !c.Rendered {
-			plan.Extra = append(plan.Extra, c.Name)
-			pkg.Assets[model.CRDAsset(c.Name)] = c.Manifest
-		}
+	for _, c := range pkg.ExtraCRDs() {
+		plan.Extra = append(plan.Extra, c.Name)
+		pkg.Assets[model.CRDAsset(c.Name)] = c.Manifest
 	}
 	if len(plan.Extra) > 0 {
 		plan.CRDsToken = pkg.Name + ":index:CRDs"
