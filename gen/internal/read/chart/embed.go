@@ -9,6 +9,7 @@ import (
 
 	"helm.sh/helm/v4/pkg/chart/common"
 	helm "helm.sh/helm/v4/pkg/chart/v2"
+	"helm.sh/helm/v4/pkg/ignore"
 
 	"github.com/crd2sdk/crd2sdk/gen/diag"
 	"github.com/crd2sdk/crd2sdk/gen/internal/read/source"
@@ -32,6 +33,10 @@ func (r *Reading) embed(pkg *model.Package, diags *diag.List) {
 				return false
 			}
 			precision := precisionOf(file, src.Analysis().FileReads)
+			// Nearly every chart has this hidden file, and no computed name means it. To check that would cost two renderings.
+			if file.Name == ignore.HelmIgnore && precision == usage.Computed {
+				return true
+			}
 			private, isPrivate := findPrivate(file, src.Private)
 			if precision != 0 && isPrivate && !meantToShip(private.Reason, precision) {
 				withheld = append(withheld, private)

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/gobwas/glob"
-	"helm.sh/helm/v4/pkg/chart/common"
 
 	"github.com/crd2sdk/crd2sdk/gen/internal/read/subcharts"
 )
@@ -44,7 +43,7 @@ func (t *tracer) readFiles(chart *subcharts.Node, method string, argument symbol
 	for _, name := range argument {
 		// The files of a glob have been noted already.
 		if !name.globbed {
-			read := fileRead(chart, method, name)
+			read := t.fileRead(chart, method, name)
 			t.current.files, t.fileReads = append(t.current.files, read), append(t.fileReads, read)
 		}
 	}
@@ -61,18 +60,16 @@ func (t *tracer) readFiles(chart *subcharts.Node, method string, argument symbol
 	return contents
 }
 
-func fileRead(chart *subcharts.Node, method string, name term) FileRead {
+func (t *tracer) fileRead(chart *subcharts.Node, method string, name term) FileRead {
 	constants := symbol{name}.strings()
 	switch {
+	case constants != nil && t.altered[constants[0]]: // The real name is another.
 	case constants != nil && method == "Glob":
 		if pattern, err := glob.Compile(constants[0], '/'); err == nil {
 			return FileRead{chart, Globbed, pattern.Match}
 		}
 	case constants != nil:
-		// A name that no file has may have passed through a function that is not followed, such as lower.
-		if slices.ContainsFunc(chart.Chart.Files, func(f *common.File) bool { return f.Name == constants[0] }) {
-			return FileRead{chart, Named, func(name string) bool { return name == constants[0] }}
-		}
+		return FileRead{chart, Named, func(name string) bool { return name == constants[0] }}
 	case name.text != nil && len(name.text.parts) > 0:
 		// "dashboards/%s.json" at least says how the name starts.
 		if start := name.text.parts[0].literal; start == glob.QuoteMeta(start) {

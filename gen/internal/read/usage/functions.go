@@ -176,6 +176,9 @@ func (t *tracer) callText(name string, args []symbol) (symbol, bool) {
 	case "trim", "trimAll", "trimPrefix", "trimSuffix", "trunc", "replace", "lower", "upper", "nospace":
 		last.mark(Text)
 		union(args...).mark(Mentioned)
+		for _, constant := range last.strings() {
+			t.altered[constant] = true
+		}
 		return t.print(last, Plain).symbol(), true
 	case "contains", "hasPrefix", "hasSuffix", "title", "camelcase", "kebabcase", "snakecase", "b64enc", "b64dec",
 		"sha1sum", "sha256sum", "adler32sum", "split", "splitList", "semver", "semverCompare", "regexMatch", "regexFind",
@@ -234,6 +237,9 @@ func (t *tracer) format(format symbol, args []symbol) symbol {
 	var joined strings.Builder
 	for _, part := range parts {
 		joined.WriteString(part.literal)
+	}
+	if slices.ContainsFunc(parts, func(x *text) bool { return t.altered[x.literal] }) {
+		t.altered[joined.String()] = true
 	}
 	return constant(joined.String())
 }

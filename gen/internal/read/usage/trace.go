@@ -29,7 +29,7 @@ const (
 func Trace(root *subcharts.Node, diags *diag.List) *Analysis {
 	t := &tracer{
 		diags: diags, defined: map[string]*template{}, parsed: map[*subcharts.Node][]*template{}, included: map[inclusion]*run{},
-		filesMentions: map[string]map[int]bool{},
+		filesMentions: map[string]map[int]bool{}, altered: map[string]bool{},
 	}
 	t.define(root)
 	a := &Analysis{Values: &Value{}}
@@ -84,6 +84,9 @@ type tracer struct {
 	fileReads []FileRead
 	// filesMentions has the text of each source that mentions .Files, with the offsets at which that was followed.
 	filesMentions map[string]map[int]bool
+	// altered has the constants that were given to a function such as lower, which the trace passes on unchanged,
+	// and those that were made of them.
+	altered map[string]bool
 
 	// current is the run under way, and offset is where in its source it stands.
 	current *run

@@ -38,6 +38,9 @@ func TestFileReads(t *testing.T) {
 		`{{ .Files.Get (printf "dir/%s" .Values.a) }}`:                                "dir/c.json:1 dir/d.yaml:1",
 		`{{ .Files.Get .Values.a }}`:                                                  all,
 		`{{ .Files.Get (lower "B.TXT") }}`:                                            all,
+		`{{ .Files.Get (replace "a" "b" "a.txt") }}`:                                  all,
+		`{{ .Files.Get (printf "dir/%s" (lower "C.JSON")) }}`:                         all,
+		`{{ .Files.Get "absent.txt" }}`:                                               "",
 		`{{ range $p, $_ := .Files }}{{ end }}`:                                       all,
 		`{{ define "t" }}{{ .Files.Get "b.txt" }}{{ end }}{{ include .Values.a . }}`:  all,
 	} {
