@@ -14,7 +14,7 @@ import (
 
 // evidence is all that is known of the value at one path.
 type evidence struct {
-	// name is the value's key. An element, which is an item of a list or an entry of a map, has the key of that.
+	// name is the value's key. An element, which is an item of a list or an entry of a map, has the key of its list or map.
 	name    string
 	schemas []*model.Field
 	entries []*comments.Entry
@@ -210,7 +210,7 @@ func (s kindSet) kinds() []model.Kind {
 	return kinds
 }
 
-// kindsOfType returns nothing for a type that says nothing.
+// kindsOfType returns the kinds that a type takes. The set is empty if the type is missing or takes anything.
 func kindsOfType(t *model.Type) kindSet {
 	switch {
 	case t == nil:

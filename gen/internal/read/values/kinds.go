@@ -69,7 +69,7 @@ func decideKinds(e *evidence, p destination) kindSet {
 // nothing if it is typed as the list alone, and likewise for a map.
 func (s signals) rendered() bool { return s.facts.Has(usage.Text) }
 
-// counts reports whether a number can only be whole. Many schemas are generated, and call every number "number".
+// counts reports whether the value is a count, and so a whole number. Many schemas are generated, and call every number "number".
 func (s signals) counts() bool {
 	if (s.defaults|s.examples)&number != 0 || s.facts.Has(usage.Fractional) {
 		return false
@@ -77,7 +77,7 @@ func (s signals) counts() bool {
 	return s.written&integer != 0 || isCount(s.name)
 }
 
-// withoutDefault takes the strongest evidence that there is.
+// withoutDefault returns the kinds of a value that has no default, going by the strongest of the other signals.
 func (s signals) withoutDefault(e *evidence) kindSet {
 	opaque := e.handedOn()
 	if kinds := cmp.Or(s.annotated, s.written); kinds != 0 {

@@ -45,7 +45,7 @@ func (r *reader) assemble(loaded *loadedChart, uses *usage.Value) *evidence {
 	return r.assembleChart(loaded, uses, &evidence{})
 }
 
-// assembleChart adds a chart's own evidence to what its parents say of it, and returns that.
+// assembleChart adds a chart's own evidence to what its parents say of it, and returns the sum.
 func (r *reader) assembleChart(loaded *loadedChart, uses *usage.Value, e *evidence) *evidence {
 	e.uses = append(e.uses, uses)
 	e.entries = append(e.entries, loaded.entries...)
