@@ -37,6 +37,7 @@ func inRepository(t *testing.T, template string) *config.Config {
 		"repo/chart/values.yaml": "file: files/config.txt",
 		"repo/chart/.env":        "CANARY", "repo/chart/files/.git/config": "CANARY", "repo/chart/production.yaml": "password: CANARY",
 		"repo/chart/files/key": "-> ../../../home/id_rsa", "repo/chart/files/env": "-> ../.env", "repo/chart/linked": "-> ../elsewhere",
+		"repo/chart/LICENSE": "must be passed on", "repo/chart/values-staging.yaml": "password: CANARY",
 		"repo/chart/README.md": "unneeded", "repo/chart/files/config.txt": "needed",
 		"repo/chart/templates/t.yaml":   "kind: ConfigMap\ndata: {a: '" + template + "'}",
 		"repo/chart/" + config.FileName: "name: demo\nchart: {ref: ., values: [production.yaml]}\ngo: {out: sdk, module: example.com/sdk}\nterraform: {out: tf}",
@@ -58,7 +59,7 @@ func TestAnEmbeddedChartHasOnlyWhatItNeeds(t *testing.T) {
 			cfg := inRepository(t, template)
 			result, err := gen.Generate(t.Context(), cfg, gen.Options{})
 			check(t, err)
-			want = append(want, "Chart.yaml", "templates/t.yaml", "values.yaml")
+			want = append(want, "Chart.yaml", "LICENSE", "templates/t.yaml", "values.yaml")
 			slices.Sort(want)
 
 			archives, _ := filepath.Glob("*/*/*/*.tgz")

@@ -116,7 +116,7 @@ func (in *inputs) readChart(ctx context.Context, fetchChart func() *source.Chart
 		Values: valueFiles, Set: settings.Set,
 	}, in.diags)
 	if in.reading != nil {
-		in.chartCRDs = crd.Read(in.reading.CRDs, in.diags)
+		in.chartCRDs = in.reading.Definitions(in.diags)
 	}
 }
 

@@ -83,7 +83,7 @@ func (s *SDK) load(ctx context.Context, earlier names.Ledger, options Options) e
 	} else if err := diags.Err(); err != nil {
 		return err
 	}
-	s.Package = &model.Package{Name: cfg.Name, Version: cfg.SDKVersion(), CRDs: crd.Select(in.definitions(), cfg.Select, &diags)}
+	s.Package = &model.Package{Name: cfg.Name, Version: cfg.SDKVersion(), NotReady: cfg.Readiness.NotReady, CRDs: crd.Select(in.definitions(), cfg.Select, &diags)}
 	if in.reading != nil {
 		s.Package.Chart = in.reading.Model
 		s.Package.Chart.Values, s.Package.Chart.Token = in.values, cfg.Chart.Token

@@ -31,7 +31,7 @@ func TestDiff(t *testing.T) {
 	}{
 		{"small.yaml small.yaml", 0, "No changes.", ""},
 		{"small.yaml -", 0, "FIELD_ADDED", ""},
-		{"small.yaml chart --set a=b", 0, "CHART_ADDED", ""},
+		{"small.yaml chart --set a=b", 1, "CHART_ADDED", ""},
 		{"large.yaml small.yaml", 1, "example.com/v1/Widget.spec.color: removed", ""},
 		{"large.yaml small.yaml --format json", 1, `"step": "major"`, ""},
 		{"large.yaml small.yaml --format markdown", 1, "### Breaking changes", ""},

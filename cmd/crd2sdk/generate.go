@@ -51,6 +51,7 @@ removed, and no other file is touched.`,
 			}
 			printWarnings(cmd, result.Warnings)
 			printEmbedded(cmd, result)
+			printDependence(cmd, result)
 			fmt.Fprintln(cmd.OutOrStdout(), summary(cfg, result))
 			return nil
 		},
@@ -75,6 +76,20 @@ func printEmbedded(cmd *cobra.Command, result *gen.Result) {
 		note += "; it leaves out " + briefly(pkg.LeftOut)
 	}
 	fmt.Fprintln(cmd.ErrOrStderr(), note)
+}
+
+// printDependence says, when the SDK has changed, what an install of its chart needs and what a destroy runs.
+func printDependence(cmd *cobra.Command, result *gen.Result) {
+	plan := result.Package.Install
+	if len(result.Changes.Missing)+len(result.Changes.Changed) == 0 {
+		return
+	}
+	if len(plan.Foreign) > 0 {
+		fmt.Fprintln(cmd.ErrOrStderr(), "note: the chart can create objects of other operators' kinds:", strings.Join(plan.Foreign, ", "))
+	}
+	if len(plan.UninstallHooks) > 0 {
+		fmt.Fprintln(cmd.ErrOrStderr(), "note: a destroy runs the chart's uninstall hooks, which may delete data:", strings.Join(plan.UninstallHooks, ", "))
+	}
 }
 
 // briefly lists sorted paths, with a count in place of the many files of one folder. The SDK's README has them all.

@@ -42,6 +42,8 @@ type Config struct {
 	Terraform Output `yaml:"terraform,omitempty"`
 	Schema    Output `yaml:"schema,omitempty"`
 
+	Readiness Readiness `yaml:"readiness,omitempty"`
+
 	Overrides  []Override  `yaml:"overrides,omitempty"`
 	References []Reference `yaml:"references,omitempty"`
 
@@ -76,6 +78,12 @@ type Select struct {
 	Groups   []string `yaml:"groups,omitempty"`
 	Kinds    []string `yaml:"kinds,omitempty"`
 	Versions []string `yaml:"versions,omitempty"`
+}
+
+// Readiness adds to what the SDK's resources wait for.
+type Readiness struct {
+	// NotReady has regular expressions for the errors with which this operator says that it is still starting.
+	NotReady []string `yaml:"notReady,omitempty"`
 }
 
 // Output is a place to write to.

@@ -185,6 +185,16 @@ func (v *validator) chart() {
 }
 
 func (v *validator) rules() {
+	for i, pattern := range v.Readiness.NotReady {
+		key := fmt.Sprintf("readiness.notReady[%d]", i)
+		if compiled, err := regexp.Compile(pattern); err != nil {
+			v.errorf(key, "is no regular expression: %v", err)
+		} else if compiled.MatchString("") {
+			v.errorf(key, "matches every error")
+		} else if strings.Contains(strings.ReplaceAll(pattern, "(?:", ""), "(?") {
+			v.errorf(key, "has a flag or a named group, which Go and JavaScript read differently")
+		}
+	}
 	for i, override := range v.Overrides {
 		key := fmt.Sprintf("overrides[%d]", i)
 		v.require(key+".path", override.Path)

@@ -12,6 +12,8 @@ type Install struct {
 	Token     string `json:"token,omitempty"`
 	CRDsToken string `json:"crdsToken,omitempty"`
 
+	// SDKVersion is the SDK's own.
+	SDKVersion string `json:"sdkVersion"`
 	// Name and Version are the chart's.
 	Name    string `json:"name,omitempty"`
 	Version string `json:"version,omitempty"`
@@ -21,6 +23,19 @@ type Install struct {
 	// Archive is the asset that holds a copy of the chart. It is installed when Chart is empty, or when an Unkept
 	// set is on. Its name changes with its content.
 	Archive string `json:"archive,omitempty"`
+	// Apart is the asset that holds a second copy, without the CRDs that Helm would never upgrade: hooks, and those that
+	// are rendered only while the cluster lacks them. The Go SDK installs that one, and applies those CRDs itself, as
+	// Archive renders them for a cluster that has only APIs.
+	Apart string   `json:"apart,omitempty"`
+	APIs  []string `json:"apis,omitempty"`
+	// Holds are the custom kinds that the chart can have objects of, as "<kind>.<group>". Foreign are those of them
+	// whose CRDs it does not bring.
+	Holds   []string `json:"holds,omitempty"`
+	Foreign []string `json:"foreign,omitempty"`
+	// UninstallHooks are the templates with hooks that an uninstall runs.
+	UninstallHooks []string `json:"-"`
+	// Definitions has each CRD of Rendered as JSON. It may hold the values of this run, so no SDK ships it whole.
+	Definitions map[string][]byte `json:"-"`
 
 	// Settings switch the chart's CRDs on, and make Helm keep them.
 	Settings []Setting `json:"settings,omitempty"`
@@ -50,12 +65,16 @@ type Setting struct {
 	Value any `json:"value"`
 	// Unless lists the values, Path among them, that leave the choice to a user who sets any of them.
 	Unless []ValuePath `json:"unless"`
+	// Keeps marks a setting that makes Helm keep CRDs.
+	Keeps bool `json:"keeps,omitempty"`
 }
 
 // CRDSet is CRDs that the same values switch on and off.
 type CRDSet struct {
 	// Names is empty for templates that render nothing by default.
 	Names []string `json:"names,omitempty"`
+	// Optional are the CRDs that such templates were seen to render with other values, or for another cluster.
+	Optional []string `json:"optional,omitempty"`
 	// When lists conditions that must all hold.
 	When []Condition `json:"when,omitempty"`
 	// Unkept means that no value makes Helm keep these CRDs, and that [Install.Archive] adds the keep policy.

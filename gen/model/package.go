@@ -15,6 +15,8 @@ type Package struct {
 	Name string
 	// Version is the SDK's own semantic version, with no "v".
 	Version string
+	// NotReady has the operator's own wordings for "not ready yet", as regular expressions.
+	NotReady []string
 	// Chart is nil for an SDK made from CRDs alone.
 	Chart *Chart
 	// CRDs are sorted by Name.
@@ -52,10 +54,14 @@ type CRD struct {
 	Pos         diag.Pos
 	// Versions are the served and selected ones.
 	Versions []*Resource
+	// AllVersions names every version of the definition.
+	AllVersions []string
 	// Manifest is the whole definition as JSON, less status and server-set metadata.
 	Manifest []byte
 	// Rendered means that a chart's template wrote Manifest. It may hold the values of this run, so no SDK ships it.
 	Rendered bool
+	// Optional means that the chart has it only with other values than its defaults.
+	Optional bool
 }
 
 // Resource is one version of a kind.

@@ -91,6 +91,8 @@ type Field struct {
 	Deprecated  bool
 	// Constant is the only value that the field can have. The SDK fills it in.
 	Constant Literal
+	// GoOnly marks an option of the component that only the Go runtime carries out.
+	GoOnly bool
 	// Listed marks a chart value that a values.yaml or a schema shows, and not templates alone.
 	Listed bool
 	// Undocumented marks a chart value that the chart does not describe. Its Description says where it is written.

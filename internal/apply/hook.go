@@ -11,10 +11,10 @@ import (
 	"github.com/crd2sdk/crd2sdk/internal/yamldoc"
 )
 
-// Helm's events. A hook of the first group belongs in a stream that installs a chart. One that has only events of
-// the second would act out of turn: a pre-delete Job uninstalls the operator that was just applied.
+// Helm's events. A hook of the first group is one that an install runs, whatever else it is for. Any other hook with
+// an event of the second would act out of turn: a pre-delete Job uninstalls the operator that was just applied.
 var (
-	installEvents = []string{"pre-install", "post-install", "pre-upgrade", "post-upgrade"}
+	installEvents = []string{"pre-install", "post-install"}
 	otherEvents   = []string{"pre-delete", "post-delete", "pre-rollback", "post-rollback", "test", "test-success", "test-failure"}
 )
 
@@ -30,7 +30,7 @@ func (l LeftOut) String() string {
 	return fmt.Sprintf("%s: left out %s, which is a Helm hook for %s", l.Pos, l.Object, strings.Join(l.Events, " and "))
 }
 
-// outOfTurn returns the events of a hook that no install or upgrade runs, and nil for any other object.
+// outOfTurn returns the events of a hook that must not be applied, and nil for any other object.
 func outOfTurn(root *yaml.Node) (events []string) {
 	for event := range strings.SplitSeq(yamldoc.Text(root, "metadata", "annotations", "helm.sh/hook"), ",") {
 		switch event = strings.ToLower(strings.TrimSpace(event)); {

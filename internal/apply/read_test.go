@@ -176,7 +176,7 @@ func TestRedact(t *testing.T) {
 
 func TestHooksThatNoInstallRunsAreLeftOut(t *testing.T) {
 	var stream strings.Builder
-	for _, events := range []string{"pre-delete", "post-delete, Pre-Rollback", "test", "test-success", "post-install", "pre-upgrade,pre-rollback", "crd-install"} {
+	for _, events := range []string{"pre-delete", "post-delete, Pre-Rollback", "test", "test-success", "post-install,pre-delete", "pre-upgrade", "post-upgrade,pre-delete", "crd-install"} {
 		fmt.Fprintf(&stream, "---\n{apiVersion: batch/v1, kind: Job, metadata: {name: %s, annotations: {helm.sh/hook: %q}}}\n", strings.Split(events, ",")[0], events)
 	}
 	stream.WriteString("---\n{apiVersion: v1, kind: Pod, metadata: {generateName: probe-, annotations: {helm.sh/hook: test}}}")
@@ -196,7 +196,8 @@ func TestHooksThatNoInstallRunsAreLeftOut(t *testing.T) {
 		"<stdin>:4:1: left out job.batch/post-delete, which is a Helm hook for post-delete and pre-rollback",
 		"<stdin>:6:1: left out job.batch/test, which is a Helm hook for test",
 		"<stdin>:8:1: left out job.batch/test-success, which is a Helm hook for test-success",
-		"<stdin>:16:1: left out pod/probe-, which is a Helm hook for test",
+		"<stdin>:14:1: left out job.batch/post-upgrade, which is a Helm hook for pre-delete",
+		"<stdin>:18:1: left out pod/probe-, which is a Helm hook for test",
 	}, said); diff != "" {
 		t.Error(diff)
 	}

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 	gotemplate "text/template"
 	"time"
 
@@ -14,6 +15,7 @@ import (
 	helm "helm.sh/helm/v4/pkg/chart/v2"
 	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
 	"helm.sh/helm/v4/pkg/engine"
+	"k8s.io/client-go/kubernetes/scheme"
 )
 
 // kubeVersion is the version of Kubernetes that templates are told about.
@@ -25,6 +27,34 @@ type table = map[string]any
 // Render returns the text of each template by its path. It asks no cluster and no network, so it does not check
 // values against a schema. It leaves c with only the subcharts that values enable.
 func Render(c *helm.Chart, values table) (map[string]string, error) {
+	return Cluster{}.Render(c, values)
+}
+
+// Cluster is what templates are told of the cluster. The zero Cluster has only Kubernetes' own APIs.
+type Cluster struct {
+	// APIs are further ones, as "group/version" or "group/version/Kind".
+	APIs []string
+	// Installed makes the rendering an upgrade, in which `lookup` finds every CRD that it names.
+	Installed bool
+}
+
+// builtIn has Kubernetes' own APIs. A real cluster reports each kind too, where `helm template` has only the versions.
+var builtIn = sync.OnceValue(func() common.VersionSet {
+	apis := slices.Concat(common.DefaultCapabilities.APIVersions, []string{"apiregistration.k8s.io/v1", "apiregistration.k8s.io/v1/APIService"})
+	for kind := range scheme.Scheme.AllKnownTypes() {
+		// A version that is not stable is off by default, or gone.
+		if !strings.Contains(kind.Version, "a") {
+			apis = append(apis, kind.GroupVersion().String()+"/"+kind.Kind)
+		}
+	}
+	return apis
+})
+
+// IsBuiltIn reports whether an API, with or without a kind, is one of Kubernetes' own.
+func IsBuiltIn(api string) bool { return builtIn().Has(api) }
+
+// Render is [Render] for this cluster.
+func (cluster Cluster) Render(c *helm.Chart, values table) (map[string]string, error) {
 	if err := chartutil.ProcessDependencies(c, values); err != nil {
 		return nil, err
 	}
@@ -34,12 +64,22 @@ func Render(c *helm.Chart, values table) (map[string]string, error) {
 	}
 	capabilities := common.DefaultCapabilities.Copy()
 	capabilities.KubeVersion = *version
-	options := common.ReleaseOptions{Name: c.Name(), Namespace: "default", Revision: 1, IsInstall: true}
+	capabilities.APIVersions = slices.Concat(builtIn(), cluster.APIs)
+	options := common.ReleaseOptions{Name: c.Name(), Namespace: "default", Revision: 1, IsInstall: !cluster.Installed, IsUpgrade: cluster.Installed}
 	top, err := util.ToRenderValuesWithSchemaValidation(c, values, options, capabilities, true)
 	if err != nil {
 		return nil, err
 	}
-	manifests, err := engine.Engine{CustomTemplateFuncs: fixedFunctions()}.RenderWithContext(context.Background(), c, top)
+	functions := fixedFunctions()
+	if cluster.Installed {
+		functions["lookup"] = func(_, kind, _, name string) table {
+			if kind != "CustomResourceDefinition" || name == "" {
+				return table{}
+			}
+			return table{"kind": kind, "metadata": table{"name": name, "labels": table{}, "annotations": table{}}, "spec": table{}}
+		}
+	}
+	manifests, err := engine.Engine{CustomTemplateFuncs: functions}.RenderWithContext(context.Background(), c, top)
 	maps.DeleteFunc(manifests, func(path, _ string) bool { return strings.HasSuffix(path, "NOTES.txt") })
 	return manifests, err
 }

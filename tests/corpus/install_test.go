@@ -58,7 +58,7 @@ func installAndDestroy(t *testing.T, p corpus.Project) {
 	s.Deploy(program).Must(t)
 	installed := crds()
 	for _, crd := range sdk.Package.CRDs {
-		if !slices.Contains(installed, crd.Name) {
+		if !crd.Optional && !slices.Contains(installed, crd.Name) {
 			t.Errorf("%s has types, but was not installed", crd.Name)
 		}
 	}

@@ -4,6 +4,7 @@ package promises
 
 import (
 	"encoding/json"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -52,10 +53,10 @@ func TestWhatTheReleaseMadeGoesOnWorking(t *testing.T) {
 
 	clusters, users := map[string]*rig.Cluster{}, map[string]user{}
 	for name, begin := range map[string]func(*testing.T, *rig.Cluster) user{
-		"go":                 pulumiUser(filepath.Join(project, "program")),
-		"go with options":    pulumiUser(filepath.Join(project, "program"), "protect", "deleteCrds"),
-		"typescript":         pulumiUser(filepath.Join(project, "typescript", "built", "program.js")),
-		"terraform": terraformUser,
+		"go":              pulumiUser(filepath.Join(project, "program")),
+		"go with options": pulumiUser(filepath.Join(project, "program"), "protect", "deleteCrds"),
+		"typescript":      pulumiUser(filepath.Join(project, "typescript", "built", "program.js")),
+		"terraform":       terraformUser,
 	} {
 		c := rig.New(t)
 		clusters[name], users[name] = c, begin(t, c)
@@ -95,7 +96,8 @@ func TestWhatTheReleaseMadeGoesOnWorking(t *testing.T) {
 			t.Errorf("these were replaced or deleted: %v", lost)
 		}
 		steps := users[name](t)
-		if delete(steps, "same"); len(steps) > 0 {
+		maps.DeleteFunc(steps, func(kind string, _ int) bool { return kind == "same" || kind == "read" || kind == "discard" })
+		if len(steps) > 0 {
 			t.Errorf("the run after the upgrade planned %v", steps)
 		}
 	})

@@ -85,7 +85,7 @@ func crdsAlone(s *site) {
 	s.stack.Destroy().Must(s)
 	s.wantGone(rig.CRDs + "pegs.alone.example.test")
 
-	s.cluster.Apply(s, strings.Replace(fixtureText("crds-alone/crd.yaml"), "size:", "weight:", 1))
+	s.cluster.Apply(s, strings.Replace(fixtureText("crds-alone/crd.yaml"), "size: {type: integer}", "{}", 1))
 	survives := s.bystander("alone.example.test", "Peg", "{}")
 	s.run(deploy, with(true)...).Must(s)
 	// Taking the option back must not count as removing the CRD from the program.

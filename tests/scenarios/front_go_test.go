@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"testing/fstest"
 	"time"
 
 	"github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes"
@@ -14,7 +15,11 @@ import (
 	"github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/utilities"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
+	"github.com/crd2sdk/crd2sdk/gen/model"
+	orchard "github.com/crd2sdk/crd2sdk/out/orchard/go"
 	"github.com/crd2sdk/crd2sdk/out/orchard/go/readiness"
+	"github.com/crd2sdk/crd2sdk/templates/go/custom"
+	"github.com/crd2sdk/crd2sdk/templates/go/install"
 	"github.com/crd2sdk/crd2sdk/tests/internal/rig"
 	"github.com/crd2sdk/crd2sdk/tests/internal/sdks/index"
 )
@@ -91,6 +96,8 @@ func (g goProgram) construct(d declaration, opts []pulumi.ResourceOption) (pulum
 		return results[0].Interface().(pulumi.Resource), err
 	}
 	switch {
+	case d.Form == generated && madeSDK(d.SDK) != nil:
+		return g.constructMade(d, opts)
 	case d.Form == generated:
 		return call(index.SDKs[d.SDK].Constructors[d.Type], d.Args)
 	case d.Type == providerToken:
@@ -119,6 +126,33 @@ func (g goProgram) construct(d declaration, opts []pulumi.ResourceOption) (pulum
 	}
 	res := new(pulumi.CustomResourceState)
 	return res, g.ctx.RegisterResource(d.Type, d.Name, inputs, res, opts...)
+}
+
+// constructMade calls the runtime as the constructors of an SDK do. That spares compiling one for each small chart.
+func (g goProgram) constructMade(d declaration, opts []pulumi.ResourceOption) (pulumi.Resource, error) {
+	pkg, assets := madeSDK(d.SDK), fstest.MapFS{}
+	for path, data := range pkg.Assets {
+		assets["internal/assets/"+path] = &fstest.MapFile{Data: data}
+	}
+	component := new(pulumi.ResourceState)
+	if d.Type == "CRDs" {
+		var options install.CRDOptions
+		g.fill(reflect.ValueOf(&options).Elem(), d.Args, nil)
+		return component, install.CRDs(g.ctx, assets, d.Name, options, component, opts)
+	} else if parts := strings.Split(d.Type, "/"); len(parts) == 3 {
+		args := &struct {
+			Metadata pulumi.Input `pulumi:"metadata"`
+			Spec     pulumi.Input `pulumi:"spec"`
+		}{g.untyped(d.Args["metadata"]), g.untyped(d.Args["spec"])}
+		res, crd := new(pulumi.CustomResourceState), pkg.CRDs[slices.IndexFunc(pkg.CRDs, func(c *model.CRD) bool { return c.Kind == parts[2] })]
+		return res, custom.Register(g.ctx, crd.Group+"/"+parts[1], crd.Kind, d.Name, args, res, opts, crd.AllVersions...)
+	}
+	var options orchard.ReleaseArgs
+	given, _ := d.Args["helmOptions"].(object)
+	g.fill(reflect.ValueOf(&options).Elem(), given, index.SDKs["orchard"].Inputs)
+	delete(d.Args, "helmOptions")
+	_, err := install.Chart(g.ctx, assets, d.Name, g.untyped(d.Args), &options, component, opts)
+	return component, err
 }
 
 // fill sets the fields of an Args struct by their names on the wire. builders are the SDK's types that build inputs.

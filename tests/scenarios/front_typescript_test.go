@@ -48,7 +48,7 @@ func runTypeScript(s *site, op operation, p program) rig.Result {
 	request, changes := filepath.Join(folder, "request.json"), filepath.Join(folder, "changes.json")
 	check(os.WriteFile(request, must(json.Marshal(object{
 		"stackName": s.stack.Auto.Name(), "workDir": s.stack.Auto.Workspace().WorkDir(), "operation": op, "program": p, "changesFile": changes,
-		"parallel": s.stack.Parallel, "continueOnError": s.stack.ContinueOnError,
+		"parallel": s.stack.Parallel, "continueOnError": s.stack.ContinueOnError, "refresh": s.stack.RefreshFirst,
 	})), 0o600))
 
 	command := exec.CommandContext(s.stack.Context, "node", driver, request)

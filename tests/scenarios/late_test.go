@@ -80,12 +80,12 @@ func conversionWebhookIsLate(s *site) {
 	other, healthy := s.neighbour(), s.webhookValues
 
 	for i, o := range outages {
-		// Each round installs the operator anew, which the preview sees, and plants a tree of the old version.
+		// Each round upgrades the operator, and plants a tree of the old version.
 		s.webhookValues = maps.Clone(healthy)
 		o.begin(s, i+1)
 		name := fmt.Sprint("old-", i)
 		old := from("orchard", "orchard/v1beta1/Tree", name, object{"metadata": s.metadata(name), "spec": object{"species": "Pear"}})
-		s.meanwhile(deploy, program{s.operator(), old.retained()}, func() {
+		s.meanwhile(up, program{s.operator(), old.retained()}, func() {
 			if o.mode != rig.Hanging && o.relapses == nil {
 				s.hear(fmt.Sprintf("Tree %q", name))
 				s.wantFailure(other.run(up, other.untypedTree("control", "v1beta1")), "conversion webhook", o.cause)

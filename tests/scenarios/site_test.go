@@ -45,6 +45,14 @@ func newSite(t *testing.T, f front, c *rig.Cluster) *site {
 // neighbour is another site on the same cluster.
 func (s *site) neighbour() *site { return newSite(s.T, s.front, s.cluster) }
 
+// subtest plays a variant of a scenario at a neighbour.
+func (s *site) subtest(name string, play func(*site)) {
+	s.Run(name, func(t *testing.T) {
+		t.Parallel()
+		play(newSite(t, s.front, s.cluster))
+	})
+}
+
 type operation string
 
 const (

@@ -35,7 +35,49 @@ type scenario struct {
 
 type excuses map[string]string
 
-var table = slices.Concat(admissionOutages(), []scenario{
+// goOnly marks scenarios that need the install to decide from the live cluster.
+func goOnly(scenarios []scenario) []scenario {
+	for i := range scenarios {
+		scenarios[i].not = excuses{"typescript": "its runtime goes by the saved state"}
+	}
+	return scenarios
+}
+
+var table = slices.Concat(admissionOutages(), goOnly([]scenario{
+	{name: "newer CRD stays", play: newerCRDStays},
+	{name: "newer CRD refuses Helm", play: newerCRDRefusesHelm},
+	{name: "diverged CRD is refused until overwritten", play: divergedCRDIsRefused},
+	{name: "own upgrade drops a field, and a rollback works", play: ownUpgradeAndRollback},
+	{name: "others' settings outlast an upgrade", play: othersSettingsOutlast},
+	{name: "placeholder CA blocks nothing", play: placeholderCABlocksNothing},
+	{name: "two SDKs race for a CRD", play: twoSDKsRace, emptyCluster: true},
+	{name: "every way to bring a CRD is kept and upgraded", play: everyWayToBringACRD},
+	{name: "CRD moves between folder and templates", play: crdMovesBetweenFolderAndTemplates},
+	{name: "every CRD's owner is checked", play: everyOwnerIsChecked},
+	{name: "excluded CRD is left alone", play: excludedCRDIsLeftAlone},
+	{name: "switching off an older release's CRD is refused", play: switchingOffAnOlderReleaseIsRefused},
+	{name: "CRD of another resource is refused", play: crdOfAnotherResourceIsRefused},
+	{name: "DeleteCrds ends in a clean destroy", play: deleteCRDsEndsCleanly},
+	{name: "namespace admin needs no further right", play: namespaceAdmin},
+	{name: "chart that renders only in Helm", play: chartThatRendersOnlyInHelm},
+
+	{name: "release moves after any history", play: releaseMovesAfterAnyHistory},
+	{name: "uninstall hooks refuse a move", play: uninstallHooksRefuseAMove},
+	{name: "upgrade by Helm is not undone", play: upgradeByHelmIsNotUndone},
+	{name: "release is adopted from Helm", play: releaseIsAdoptedFromHelm},
+	{name: "release is adopted from the stack", play: releaseIsAdoptedFromTheStack},
+	{name: "protected component upgrades under a renamed parent", play: protectedUnderARenamedParent},
+	{name: "emptied cluster comes up", play: emptiedClusterComesUp},
+	{name: "install recovers from a timeout and a kill", play: installRecovers},
+	{name: "chart waits for another operator", play: chartWaitsForAnotherOperator},
+	{name: "provider that cannot install is refused", play: providerThatCannotInstall},
+	{name: "unreachable cluster passes a preview", play: unreachableClusterPassesAPreview},
+
+	{name: "object moves to another version", play: objectMovesToAnotherVersion},
+	{name: "preview tells the truth", play: previewTellsTheTruth},
+	{name: "gate on a Patch does not stall", play: gateOnAPatch},
+	{name: "random walk", play: randomWalk},
+}), []scenario{
 	{name: "conversion webhook is late", play: conversionWebhookIsLate, emptyCluster: true},
 	{name: "update and delete while the webhook restarts", play: webhookRestarts},
 	{name: "update repairs a broken install", play: updateRepairsABrokenInstall},

@@ -15,6 +15,8 @@ import (
 //
 // Options of the Helm release.
 type Release struct {
+	// Takes over the running release of this name and namespace, from Helm or from another resource of the stack, and upgrades it in place.
+	AdoptRelease *bool `pulumi:"adoptRelease"`
 	// Sends empty lists on Kubernetes providers before 4.30. The component sets it when the values hold one.
 	AllowNullValues *bool `pulumi:"allowNullValues"`
 	// Undoes an install or upgrade that fails. Implies waiting for the resources.
@@ -39,6 +41,8 @@ type Release struct {
 	DisableOpenapiValidation *bool `pulumi:"disableOpenapiValidation"`
 	// Skips the chart's hooks on the first install.
 	DisableWebhooks *bool `pulumi:"disableWebhooks"`
+	// CRDs that the SDK would apply itself and is to leave alone, by name or by a pattern such as `*.gateway.networking.k8s.io`.
+	ExcludeCrds []string `pulumi:"excludeCrds"`
 	// Replaces objects on an upgrade instead of patching them.
 	ForceUpdate *bool `pulumi:"forceUpdate"`
 	// The file of public keys for `verify`.
@@ -51,8 +55,10 @@ type Release struct {
 	MaxHistory *int `pulumi:"maxHistory"`
 	// The release's name. Defaults to the name of the release that the stack already has, or else to the resource's name.
 	Name *string `pulumi:"name"`
-	// The release's namespace. Defaults to the provider's.
+	// The release's namespace. Defaults to the one that the provider is given, or else to that of the release that the stack already has.
 	Namespace *string `pulumi:"namespace"`
+	// CRDs to write even if the cluster's have fields that these lack, by name or by pattern. Every object of their kinds loses those fields.
+	OverwriteCrds []string `pulumi:"overwriteCrds"`
 	// A program that the rendered objects pass through.
 	Postrender *string `pulumi:"postrender"`
 	// Restarts the release's pods on an upgrade or a rollback.
@@ -73,6 +79,8 @@ type Release struct {
 	SkipAwait *bool `pulumi:"skipAwait"`
 	// Leaves out the CRDs of the chart's crds/ folders.
 	SkipCrds *bool `pulumi:"skipCrds"`
+	// Takes over objects of the chart that exist already, whoever owns them. It needs Kubernetes provider 4.33 or later.
+	TakeOwnership *bool `pulumi:"takeOwnership"`
 	// Seconds to wait for each Kubernetes operation; 300 by default.
 	Timeout *int `pulumi:"timeout"`
 	// Values files, as for `helm -f`. A later file overrides an earlier one, and `values` and the typed values override them all.
@@ -91,6 +99,8 @@ type Release struct {
 
 // ReleaseArgs is [Release] with an input for each field.
 type ReleaseArgs struct {
+	// Takes over the running release of this name and namespace, from Helm or from another resource of the stack, and upgrades it in place.
+	AdoptRelease pulumi.BoolPtrInput `pulumi:"adoptRelease"`
 	// Sends empty lists on Kubernetes providers before 4.30. The component sets it when the values hold one.
 	AllowNullValues pulumi.BoolPtrInput `pulumi:"allowNullValues"`
 	// Undoes an install or upgrade that fails. Implies waiting for the resources.
@@ -115,6 +125,8 @@ type ReleaseArgs struct {
 	DisableOpenapiValidation pulumi.BoolPtrInput `pulumi:"disableOpenapiValidation"`
 	// Skips the chart's hooks on the first install.
 	DisableWebhooks pulumi.BoolPtrInput `pulumi:"disableWebhooks"`
+	// CRDs that the SDK would apply itself and is to leave alone, by name or by a pattern such as `*.gateway.networking.k8s.io`.
+	ExcludeCrds pulumi.StringArrayInput `pulumi:"excludeCrds"`
 	// Replaces objects on an upgrade instead of patching them.
 	ForceUpdate pulumi.BoolPtrInput `pulumi:"forceUpdate"`
 	// The file of public keys for `verify`.
@@ -127,8 +139,10 @@ type ReleaseArgs struct {
 	MaxHistory pulumi.IntPtrInput `pulumi:"maxHistory"`
 	// The release's name. Defaults to the name of the release that the stack already has, or else to the resource's name.
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// The release's namespace. Defaults to the provider's.
+	// The release's namespace. Defaults to the one that the provider is given, or else to that of the release that the stack already has.
 	Namespace pulumi.StringPtrInput `pulumi:"namespace"`
+	// CRDs to write even if the cluster's have fields that these lack, by name or by pattern. Every object of their kinds loses those fields.
+	OverwriteCrds pulumi.StringArrayInput `pulumi:"overwriteCrds"`
 	// A program that the rendered objects pass through.
 	Postrender pulumi.StringPtrInput `pulumi:"postrender"`
 	// Restarts the release's pods on an upgrade or a rollback.
@@ -149,6 +163,8 @@ type ReleaseArgs struct {
 	SkipAwait pulumi.BoolPtrInput `pulumi:"skipAwait"`
 	// Leaves out the CRDs of the chart's crds/ folders.
 	SkipCrds pulumi.BoolPtrInput `pulumi:"skipCrds"`
+	// Takes over objects of the chart that exist already, whoever owns them. It needs Kubernetes provider 4.33 or later.
+	TakeOwnership pulumi.BoolPtrInput `pulumi:"takeOwnership"`
 	// Seconds to wait for each Kubernetes operation; 300 by default.
 	Timeout pulumi.IntPtrInput `pulumi:"timeout"`
 	// Values files, as for `helm -f`. A later file overrides an earlier one, and `values` and the typed values override them all.
@@ -197,6 +213,11 @@ func (o ReleaseOutput) ToReleaseOutput() ReleaseOutput {
 
 func (o ReleaseOutput) ToReleaseOutputWithContext(context.Context) ReleaseOutput {
 	return o
+}
+
+// Takes over the running release of this name and namespace, from Helm or from another resource of the stack, and upgrades it in place.
+func (o ReleaseOutput) AdoptRelease() pulumi.BoolPtrOutput {
+	return pulumi.BoolPtrOutput(wire.Field(o, "AdoptRelease"))
 }
 
 // Sends empty lists on Kubernetes providers before 4.30.
@@ -259,6 +280,11 @@ func (o ReleaseOutput) DisableWebhooks() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput(wire.Field(o, "DisableWebhooks"))
 }
 
+// CRDs that the SDK would apply itself and is to leave alone, by name or by a pattern such as `*.gateway.networking.k8s.io`.
+func (o ReleaseOutput) ExcludeCrds() pulumi.StringArrayOutput {
+	return pulumi.StringArrayOutput(wire.Field(o, "ExcludeCrds"))
+}
+
 // Replaces objects on an upgrade instead of patching them.
 func (o ReleaseOutput) ForceUpdate() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput(wire.Field(o, "ForceUpdate"))
@@ -292,6 +318,11 @@ func (o ReleaseOutput) Name() pulumi.StringPtrOutput {
 // The release's namespace.
 func (o ReleaseOutput) Namespace() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput(wire.Field(o, "Namespace"))
+}
+
+// CRDs to write even if the cluster's have fields that these lack, by name or by pattern.
+func (o ReleaseOutput) OverwriteCrds() pulumi.StringArrayOutput {
+	return pulumi.StringArrayOutput(wire.Field(o, "OverwriteCrds"))
 }
 
 // A program that the rendered objects pass through.
@@ -342,6 +373,11 @@ func (o ReleaseOutput) SkipAwait() pulumi.BoolPtrOutput {
 // Leaves out the CRDs of the chart's crds/ folders.
 func (o ReleaseOutput) SkipCrds() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput(wire.Field(o, "SkipCrds"))
+}
+
+// Takes over objects of the chart that exist already, whoever owns them.
+func (o ReleaseOutput) TakeOwnership() pulumi.BoolPtrOutput {
+	return pulumi.BoolPtrOutput(wire.Field(o, "TakeOwnership"))
 }
 
 // Seconds to wait for each Kubernetes operation; 300 by default.
@@ -423,6 +459,11 @@ func (o ReleasePtrOutput) Elem() ReleaseOutput {
 	return ReleaseOutput(wire.Elem(o))
 }
 
+// Takes over the running release of this name and namespace, from Helm or from another resource of the stack, and upgrades it in place.
+func (o ReleasePtrOutput) AdoptRelease() pulumi.BoolPtrOutput {
+	return pulumi.BoolPtrOutput(wire.Field(o, "AdoptRelease"))
+}
+
 // Sends empty lists on Kubernetes providers before 4.30.
 func (o ReleasePtrOutput) AllowNullValues() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput(wire.Field(o, "AllowNullValues"))
@@ -483,6 +524,11 @@ func (o ReleasePtrOutput) DisableWebhooks() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput(wire.Field(o, "DisableWebhooks"))
 }
 
+// CRDs that the SDK would apply itself and is to leave alone, by name or by a pattern such as `*.gateway.networking.k8s.io`.
+func (o ReleasePtrOutput) ExcludeCrds() pulumi.StringArrayOutput {
+	return pulumi.StringArrayOutput(wire.Field(o, "ExcludeCrds"))
+}
+
 // Replaces objects on an upgrade instead of patching them.
 func (o ReleasePtrOutput) ForceUpdate() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput(wire.Field(o, "ForceUpdate"))
@@ -516,6 +562,11 @@ func (o ReleasePtrOutput) Name() pulumi.StringPtrOutput {
 // The release's namespace.
 func (o ReleasePtrOutput) Namespace() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput(wire.Field(o, "Namespace"))
+}
+
+// CRDs to write even if the cluster's have fields that these lack, by name or by pattern.
+func (o ReleasePtrOutput) OverwriteCrds() pulumi.StringArrayOutput {
+	return pulumi.StringArrayOutput(wire.Field(o, "OverwriteCrds"))
 }
 
 // A program that the rendered objects pass through.
@@ -566,6 +617,11 @@ func (o ReleasePtrOutput) SkipAwait() pulumi.BoolPtrOutput {
 // Leaves out the CRDs of the chart's crds/ folders.
 func (o ReleasePtrOutput) SkipCrds() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput(wire.Field(o, "SkipCrds"))
+}
+
+// Takes over objects of the chart that exist already, whoever owns them.
+func (o ReleasePtrOutput) TakeOwnership() pulumi.BoolPtrOutput {
+	return pulumi.BoolPtrOutput(wire.Field(o, "TakeOwnership"))
 }
 
 // Seconds to wait for each Kubernetes operation; 300 by default.

@@ -29,6 +29,8 @@ type Guard struct {
 	res         pulumi.Resource
 	options     *pulumi.ResourceOptions
 	installs    func() []*install
+	// isPart marks a child of an install. It takes no turn in the queue, where others may be waiting for it.
+	isPart bool
 }
 
 // Attach prepares the guard of a resource that is about to be registered with opts.
@@ -71,6 +73,22 @@ func (g *Guard) option(props pulumi.Input, foreign bool) pulumi.ResourceOption {
 	return pulumi.Composite(opts...)
 }
 
+// PartOf returns the options of a child of an install, which has the component's deadline and no edge to that install.
+func PartOf(ctx *pulumi.Context, component *pulumi.ResourceOptions, token, name string, res pulumi.Resource, props pulumi.Input, opts []pulumi.ResourceOption) ([]pulumi.ResourceOption, error) {
+	if deadline := settingsOf(component).Deadline; deadline != nil {
+		opts = append(opts, Option(func(s *Settings) { s.Deadline = deadline }))
+	}
+	if component.Hooks != nil && slices.ContainsFunc(component.Hooks.OnError, func(h *pulumi.ErrorHook) bool { return strings.HasPrefix(h.Name, hookPrefix) }) {
+		return opts, nil // The component has another SDK's Gate, which reaches its children.
+	}
+	g, err := Attach(ctx, token, name, res, opts)
+	if err != nil {
+		return nil, err
+	}
+	g.installs, g.isPart = func() []*install { return nil }, true
+	return append(opts, g.option(props, true)), nil
+}
+
 // Foreign returns the guard as an option for a resource of another package. A component passes it on to the
 // children that the program declares.
 func Foreign(ctx *pulumi.Context) pulumi.ResourceOption {
@@ -103,7 +121,7 @@ func Foreign(ctx *pulumi.Context) pulumi.ResourceOption {
 // awaitTurn joins the queue, but only once the resource's inputs and provider have resolved. If it joined earlier, it
 // could take the turn of the very resource that those come from.
 func (g *Guard) awaitTurn(props pulumi.Input, foreign bool) error {
-	provider := providerOf(g.res)
+	provider := ProviderOf(g.res)
 	pending := []any{g.options.ReplacementTrigger}
 	for _, other := range append([]pulumi.Resource{provider, g.options.DeletedWith}, g.options.ReplaceWith...) {
 		if other != nil {
@@ -120,7 +138,11 @@ func (g *Guard) awaitTurn(props pulumi.Input, foreign bool) error {
 		return err
 	}
 	t := g.run.queue.issue(groupKey{provider: provider, token: g.token, deadline: g.Deadline, unordered: foreign || awaits})
-	t.probe = g.probe()
+	t.probe = g.probe(inputs)
+	if g.isPart {
+		g.run.track(urn, t)
+		return nil
+	}
 	t.group.kindAwaited.Do(func() { g.awaitKind(t) })
 	g.run.queue.enter(t)
 	g.run.track(urn, t)

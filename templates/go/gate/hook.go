@@ -13,6 +13,7 @@ import (
 )
 
 const (
+	hookPrefix   = "crd2sdk-ready:"
 	deadlineHint = "To wait longer, use readiness.Deadline or the stack configuration " + deadlineKey + "."
 	previewHint  = "A preview waits only briefly. `pulumi up --skip-preview` waits for the whole deadline."
 )
@@ -20,7 +21,7 @@ const (
 // registerHook names the hook after this SDK's import path. The state keeps the name, which is how the hook
 // also covers the delete of a resource that the program no longer declares.
 func registerHook(ctx *pulumi.Context, onError pulumi.ErrorHookFunction) (*pulumi.ErrorHook, error) {
-	base := "crd2sdk-ready:" + reflect.TypeFor[run]().PkgPath()
+	base := hookPrefix + reflect.TypeFor[run]().PkgPath()
 	// A component provider makes a context for each component, all on one engine, so the name may be taken.
 	for name, n := base, 2; ; name, n = fmt.Sprintf("%s#%d", base, n), n+1 {
 		hook, err := ctx.RegisterErrorHook(name, onError)
@@ -45,15 +46,6 @@ func awaitRegistration(ctx *pulumi.Context, hook *pulumi.ErrorHook) error {
 	}
 	_, err := (*promise.Promise[struct{}])(field.UnsafePointer()).Result(ctx.Context())
 	return err
-}
-
-// Retry returns the gate alone, with no edge or queue.
-func Retry(ctx *pulumi.Context) (pulumi.ResourceOption, error) {
-	r, err := runOf(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return r.hookOption(), nil
 }
 
 func (r *run) hookOption() pulumi.ResourceOption {

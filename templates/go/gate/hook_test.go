@@ -127,7 +127,7 @@ func (e *fakeEngine) connect(t *testing.T) *pulumi.Context {
 }
 
 func TestOldCLIIsToldTheVersion(t *testing.T) {
-	if _, err := Retry((&fakeEngine{old: true}).connect(t)); err == nil || !strings.Contains(err.Error(), "Pulumi CLI "+minimumCLI) {
+	if _, err := runOf((&fakeEngine{old: true}).connect(t)); err == nil || !strings.Contains(err.Error(), "Pulumi CLI "+minimumCLI) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -32,7 +32,7 @@ type run struct {
 	queue *queue
 	// declared returns once the program has declared what it can without waiting for a resource.
 	declared func()
-	// firstMissingKind returns the time of its first call.
+	// firstMissingKind returns when a resource of this run first found its kind missing. The first call sets that time.
 	firstMissingKind func() time.Time
 
 	mu       sync.Mutex

@@ -9,7 +9,7 @@ import (
 // Settings are the readiness options of one resource. It is an alias of a plain struct, so that the options of
 // one generated SDK work on the resources of another.
 type Settings = struct {
-	// Deadline is nil for the stack's.
+	// Deadline is nil for a resource that has none of its own.
 	Deadline *time.Duration
 	// Conditions must hold before the resource counts as created, each as "Type" or "Type=Status".
 	Conditions []string

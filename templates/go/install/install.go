@@ -1,38 +1,58 @@
 // Package install is the body of an SDK's components: [Chart] installs its Helm chart, and [CRDs] the CRDs that no
-// chart brings. Both follow the plan in the SDK's assets, and neither deletes a CRD unless it is told to.
+// chart brings. Each reads the cluster through the Kubernetes provider (survey.go), asks package decide what it may
+// write, and registers that as its children (patches.go, release.go, deletion.go).
 package install
 
 import (
 	"fmt"
 	"io/fs"
-	"slices"
+	"strings"
+	"sync"
 
 	"github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/utilities"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"github.com/crd2sdk/crd2sdk/templates/go/gate"
+	"github.com/crd2sdk/crd2sdk/templates/go/stack"
 	"github.com/crd2sdk/crd2sdk/templates/go/wire"
 )
 
-// installation is one component.
+// installation is one component in one run.
 type installation struct {
 	ctx       *pulumi.Context
 	assets    fs.FS
 	plan      *plan
 	name      string
 	component pulumi.ComponentResource
-	// history waits for what the stack held before this run.
-	history func() *history
+	given     *pulumi.ResourceOptions
+	state     stack.State
+
+	// These are set by prepare, once the component has been registered.
+	provider providerSettings
+	history  *history
+
+	mu sync.Mutex
+	// unlock has the CRDs that no other install of this run may look at yet.
+	unlock map[string]func()
+	// next is what the next run must know.
+	next record
 }
 
-// child is a release or a CRD. Its status is unknown in a preview in which it changes.
+// child is a release or a patch.
 type child struct {
 	pulumi.CustomResourceState
 
 	Status        wire.Untyped `pulumi:"status"`
-	Metadata      wire.Untyped `pulumi:"metadata"`
 	ResourceNames wire.Untyped `pulumi:"resourceNames"`
+}
+
+// outcome is what a component has registered.
+type outcome struct {
+	// children are those that the SDK's resources depend on.
+	children []pulumi.Resource
+	release  *child
+	forecast forecast
 }
 
 // Chart registers component and its Helm release, and returns the release's status.
@@ -43,165 +63,137 @@ func Chart(ctx *pulumi.Context, assets fs.FS, name string, values, helmOptions a
 		return nil, err
 	}
 	args := newArguments(ctx, values, helmOptions)
-	decided := background(ctx, func() (*release, error) { return in.decide(args) })
-	applied := background(ctx, func() ([]*child, error) {
-		r, err := decided()
-		if err != nil {
-			return nil, err
-		}
-		return in.apply(r.applied)
-	})
-	crds := background(ctx, func() ([]*child, error) {
-		children, err := applied()
-		if err != nil {
-			return nil, err
-		}
-		r, _ := decided()
-		adopted, err := in.adopt(r)
-		return slices.Concat(children, adopted), err
-	})
-
-	// A release's cluster-wide objects would clash with those of its replacement.
-	options := []pulumi.ResourceOption{pulumi.DependsOnInputs(resources(ctx, crds)), pulumi.DeleteBeforeReplace(true)}
-	if args.unnamed() {
-		options = append(options, pulumi.IgnoreChanges([]string{"name"}))
-	}
-	helm, err := in.register(releaseType, "helm", args.inputs(decided), options...)
+	done, err := in.start(func() (*outcome, error) { return in.installChart(args) })
 	if err != nil {
 		return nil, err
 	}
-
-	all := background(ctx, func() ([]*child, error) {
-		before, err := crds()
+	status := wire.Defer(ctx, func() (resource.PropertyValue, []pulumi.Resource, error) {
+		result, err := done()
 		if err != nil {
-			return nil, err
+			return resource.PropertyValue{}, nil, err
 		}
-		r, _ := decided()
-		var doomed []string
-		if r.deleteCRDs {
-			doomed = slices.Concat(r.applied, in.renderedBy(helm, r))
-		}
-		return in.arrangeDeletion(doomed, append(slices.Clip(before), helm))
+		return wire.Resolve(ctx.Context(), result.release.Status)
 	})
-	changing := func() ([]*child, error) {
-		children, err := applied()
-		return append(slices.Clip(children), helm), err
-	}
-	if err := in.finish(all, changing); err != nil {
-		return nil, err
-	}
-	// This output tells later runs that the release can be replaced. It is saved only once the release is in place.
-	kept := helm.URN().ApplyT(func(pulumi.URN) bool { return true })
-	return helm.Status, ctx.RegisterResourceOutputs(component, pulumi.Map{"status": helm.Status, "crdsKept": kept})
+	// The TypeScript SDK reads crdsKept, should the stack change its language.
+	return status, ctx.RegisterResourceOutputs(component, pulumi.Map{"status": status, "crdsKept": pulumi.Bool(true), recordKey: in.recordOnce(done)})
+}
+
+// CRDOptions are the arguments of [CRDs].
+type CRDOptions struct {
+	DeleteCrds                 bool
+	ExcludeCrds, OverwriteCrds pulumi.StringArrayInput
 }
 
 // CRDs registers component, and applies the CRDs that the SDK's chart, if it has one, does not ship.
-func CRDs(ctx *pulumi.Context, assets fs.FS, name string, deleteOnDestroy bool, component pulumi.ComponentResource, opts []pulumi.ResourceOption) error {
+func CRDs(ctx *pulumi.Context, assets fs.FS, name string, options CRDOptions, component pulumi.ComponentResource, opts []pulumi.ResourceOption) error {
 	in, err := begin(ctx, assets, name, component, opts, func(p *plan) string { return p.CRDsToken })
 	if err != nil {
 		return err
 	}
-	applied, err := in.apply(in.plan.Extra)
+	options = wire.Snapshot(options)
+	done, err := in.start(func() (*outcome, error) { return in.installCRDs(options) })
 	if err != nil {
 		return err
 	}
-	var doomed []string
-	if deleteOnDestroy {
-		doomed = in.plan.Extra
-	}
-	all := background(ctx, func() ([]*child, error) { return in.arrangeDeletion(doomed, applied) })
-	if err := in.finish(all, func() ([]*child, error) { return applied, nil }); err != nil {
-		return err
-	}
-	return ctx.RegisterResourceOutputs(component, pulumi.Map{})
+	return ctx.RegisterResourceOutputs(component, pulumi.Map{recordKey: in.recordOnce(done)})
 }
 
 func begin(ctx *pulumi.Context, assets fs.FS, name string, component pulumi.ComponentResource, opts []pulumi.ResourceOption, token func(*plan) string) (*installation, error) {
-	plan, err := readPlan(assets)
-	if err != nil {
+	in := &installation{ctx: ctx, assets: assets, name: name, component: component, unlock: map[string]func(){}}
+	var err error
+	if in.plan, err = readPlan(assets); err != nil {
 		return nil, err
 	}
-	if err := ctx.RegisterComponentResource(token(plan), name, component, opts...); err != nil {
+	if in.given, err = pulumi.NewResourceOptions(opts...); err != nil {
 		return nil, err
 	}
-	options, err := pulumi.NewResourceOptions(opts...)
-	if err != nil {
-		return nil, err
-	}
-	in := &installation{ctx: ctx, assets: assets, plan: plan, name: name, component: component}
-	read := background(ctx, func() (*history, error) { return in.readHistory(len(options.Aliases) > 0), nil })
-	in.history = func() *history { h, _ := read(); return h }
-	return in, nil
+	// A caller that drops an error would leave the children out of the program, and Pulumi would delete them. So
+	// prepare reports this one, in a way that fails the run. The state is read now, while it is still that of the last run.
+	in.state, _ = stack.Saved(ctx)
+	return in, ctx.RegisterComponentResource(token(in.plan), name, component, opts...)
 }
 
-// finish tells the SDK's resources to follow all the children, and which of them can change a CRD's schema.
-func (in *installation) finish(all, changing func() ([]*child, error)) error {
-	outcome := wire.Defer(in.ctx, func() (resource.PropertyValue, []pulumi.Resource, error) {
-		children, err := changing()
-		for _, c := range children {
-			if status := in.await(c.Status); status.IsComputed() {
-				return status, nil, nil
-			}
+// start does a component's work in the background, and has the SDK's resources wait for it.
+func (in *installation) start(work func() (*outcome, error)) (done func() (*outcome, error), err error) {
+	done = sync.OnceValues(func() (*outcome, error) {
+		defer in.unlockCRDs(func(string) bool { return true })
+		err := in.prepare()
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", in.name, err)
 		}
-		return resource.NewProperty(true), nil, err
+		result, err := work()
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", in.name, err)
+		}
+		return result, nil
 	})
-	return gate.Install(in.ctx, in.component, resources(in.ctx, all), outcome)
+	return done, gate.Install(in.ctx, in.component,
+		func() ([]pulumi.Resource, error) {
+			result, err := done()
+			if err != nil {
+				return nil, err
+			}
+			return result.children, nil
+		},
+		func(object resource.PropertyValue) bool {
+			result, err := done()
+			return err == nil && result.forecast.misjudges(object)
+		})
+}
+
+func (in *installation) prepare() (err error) {
+	urn, _, err := wire.Resolve(in.ctx.Context(), in.component.URN())
+	if err != nil {
+		return err
+	}
+	if _, err := stack.Saved(in.ctx); err != nil {
+		return fmt.Errorf("cannot tell what this run would replace or delete: %w", err)
+	}
+	if in.provider, err = in.readProvider(); err != nil {
+		return err
+	}
+	in.history, err = in.readHistory(resource.URN(text(urn)))
+	return err
 }
 
 // register adds a child, whose name is the component's with a role.
 func (in *installation) register(token, role string, inputs pulumi.Map, opts ...pulumi.ResourceOption) (*child, error) {
-	var c child
-	return &c, in.ctx.RegisterResource(token, in.name+"-"+role, inputs, &c, in.options(opts...)...)
+	c := new(child)
+	return c, in.ctx.RegisterResource(token, in.name+"-"+role, inputs, c, in.childOptions(opts...)...)
 }
 
-func (in *installation) options(opts ...pulumi.ResourceOption) []pulumi.ResourceOption {
+// registerGated is register for a child that another operator may have to admit.
+func (in *installation) registerGated(token, role string, inputs pulumi.Map, opts ...pulumi.ResourceOption) (*child, error) {
+	c, name := new(child), in.name+"-"+role
+	opts, err := gate.PartOf(in.ctx, in.given, token, name, c, inputs, in.childOptions(opts...))
+	if err != nil {
+		return nil, err
+	}
+	return c, in.ctx.RegisterResource(token, name, inputs, c, opts...)
+}
+
+func (in *installation) childOptions(opts ...pulumi.ResourceOption) []pulumi.ResourceOption {
 	return utilities.PkgResourceDefaultOpts(append(opts, pulumi.Parent(in.component)))
 }
 
-// exists asks the cluster for an object. Where it cannot tell, as in a preview with no cluster yet, it says no.
-func (in *installation) exists(token, id string) bool {
-	return !in.ctx.RunningWithMocks() && isTrue(in.await(in.ctx.ExistsResource(token, pulumi.String(id), nil, "", in.options()...)))
-}
-
-// await returns an output's value, or null if it failed: the engine reports that.
-func (in *installation) await(output pulumi.Output) resource.PropertyValue {
-	value, _, _ := wire.Resolve(in.ctx.Context(), output)
-	return wire.Reveal(value)
+// await waits until children have been registered, and returns the error of the first that failed.
+func (in *installation) await(children ...pulumi.Resource) error {
+	for _, c := range children {
+		if _, _, err := wire.Resolve(in.ctx.Context(), c.URN()); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (in *installation) warn(format string, args ...any) {
 	_ = in.ctx.Log.Warn(fmt.Sprintf(format, args...), &pulumi.LogArgs{Resource: in.component})
 }
 
-func (in *installation) errorf(format string, args ...any) error {
-	return fmt.Errorf("%s: %s", in.name, fmt.Sprintf(format, args...))
-}
-
-// background starts work that the program will not end without, and returns a function that waits for its result.
-func background[T any](ctx *pulumi.Context, work func() (T, error)) func() (T, error) {
-	var result T
-	var err error
-	done := make(chan struct{})
-	_, resolve, _ := ctx.NewOutput()
-	go func() {
-		result, err = work()
-		close(done)
-		resolve(true)
-	}()
-	return func() (T, error) {
-		<-done
-		return result, err
+// tokenOf returns the provider's type for a kind.
+func tokenOf(apiVersion, kind string) string {
+	if !strings.Contains(apiVersion, "/") {
+		apiVersion = "core/" + apiVersion
 	}
-}
-
-func resources(ctx *pulumi.Context, children func() ([]*child, error)) pulumi.ResourceArrayOutput {
-	started, resolve, _ := ctx.NewOutput()
-	resolve(true)
-	return started.ApplyT(func(any) (list []pulumi.Resource, err error) {
-		found, err := children()
-		for _, c := range found {
-			list = append(list, c)
-		}
-		return list, err
-	}).(pulumi.ResourceArrayOutput)
+	return "kubernetes:" + apiVersion + ":" + kind
 }

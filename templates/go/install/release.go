@@ -1,155 +1,150 @@
 package install
 
 import (
-	"cmp"
-	"errors"
-	"maps"
-	"strings"
+	"fmt"
+	"slices"
 
-	"github.com/blang/semver"
-	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
+	"github.com/crd2sdk/crd2sdk/templates/go/decide"
 	"github.com/crd2sdk/crd2sdk/templates/go/wire"
 )
 
-const releaseType = "kubernetes:helm.sh/v3:Release"
+const (
+	releaseType = "kubernetes:helm.sh/v3:Release"
+	releaseRole = "helm"
+)
 
-// release is what to install, once the arguments are resolved.
-type release struct {
-	inputs resource.PropertyMap
-	// previous is the outputs of the release that the stack has, or null.
-	previous resource.PropertyValue
-	// applied are the CRDs to apply before the release, and rendered those that it will own.
-	applied, rendered []string
-	deleteCRDs        bool
-}
-
-func (in *installation) decide(args *arguments) (*release, error) {
-	typed, _, err := wire.Resolve(in.ctx.Context(), args.values)
+// carryOut registers the component's children, in the order in which they must reach the cluster.
+func (s *chartSurvey) carryOut(args *arguments, undecided bool) (*outcome, error) {
+	if err := s.retirePatches(undecided); err != nil {
+		return nil, err
+	}
+	before, err := s.patchCRDs(s.decision, s.intent)
 	if err != nil {
 		return nil, err
 	}
-	options, _, err := wire.Resolve(in.ctx.Context(), args.options)
+	// A destroy deletes the CRDs while the operator still runs, for the sake of finalizers. Those that the release
+	// has objects of must outlast it.
+	deleters, err := s.arrangeDeletion(s.doomed(s.savedCRDs()), s.holdsObjectsOf, before)
 	if err != nil {
 		return nil, err
 	}
-	r := &release{inputs: resource.PropertyMap{}, previous: in.history().release(in.plan.Name), deleteCRDs: isTrue(options, "deleteCrds")}
-	maps.Copy(r.inputs, options.ObjectValue())
-	maps.DeleteFunc(r.inputs, func(key resource.PropertyKey, v resource.PropertyValue) bool {
-		return key == "deleteCrds" || wire.Reveal(v).IsNull() || wire.Reveal(v).V == ""
-	})
-	r.fill("name", cmp.Or(text(r.previous, "name"), in.name))
-
-	effective := r.mergeValues(in.plan, typed)
-	var unkept bool
-	r.rendered, unkept = enabled(in.plan.Rendered, effective)
-	if !isTrue(options, "skipCrds") {
-		r.applied, _ = enabled(in.plan.Applied, effective)
-	}
-	if err := errors.Join(in.checkDowngrade(r), in.checkReplacement(r)); err != nil {
+	before = append(before, deleters...)
+	if err := s.createAhead(before); err != nil {
 		return nil, err
 	}
-	return r, in.locate(r, unkept)
+	options, err := s.releaseOptions(args, before)
+	if err != nil {
+		return nil, err
+	}
+	release, err := s.registerGated(releaseType, releaseRole, args.inputs(s.inputs), options...)
+	if err != nil {
+		return nil, err
+	}
+	after, _, err := wire.Resolve(s.ctx.Context(), map[string]any{"status": release.Status, "names": release.ResourceNames})
+	if err != nil {
+		return nil, err
+	}
+	if err := s.checkInstalled(); err != nil {
+		return nil, err
+	}
+
+	result := &outcome{children: append(before, release), release: release, forecast: newForecast(s.decision, s.intent)}
+	names, _ := lookup(after, "names")
+	if status, _ := lookup(after, "status"); status.IsComputed() {
+		result.forecast.everything = undecided || !s.steady && s.repairsWebhook()
+	}
+	owned := crdsAmong(names)
+	if names.IsComputed() {
+		owned = s.savedCRDs()
+	}
+	deleters, err = s.arrangeDeletion(s.doomed(owned), func(string) bool { return true }, result.children)
+	result.children = append(result.children, deleters...)
+	return result, err
 }
 
-// fill sets an input that the user has not set.
-func (r *release) fill(key resource.PropertyKey, value any) {
-	if _, set := r.inputs[key]; !set {
-		r.inputs[key] = resource.NewPropertyValue(value)
+func (s *chartSurvey) savedCRDs() []string {
+	if s.saved == nil {
+		return nil
 	}
+	names, _ := lookup(s.saved.outputs, "resourceNames")
+	return crdsAmong(names)
 }
 
-// mergeValues sets the release's values, and returns them as Helm will see them: over those of the files.
-func (r *release) mergeValues(p *plan, typed resource.PropertyValue) resource.PropertyValue {
-	files, values := fileValues(r.inputs["valueYamlFiles"]), layered(r.inputs["values"], typed)
-	values = layered(append([]resource.PropertyValue{values}, p.additions(layered(files, values))...)...)
-	effective := layered(files, values)
-
-	// The provider copies what the files hold into the values that it stores.
-	if r.inputs["valueYamlFiles"].ContainsSecrets() && !values.IsSecret() {
-		values = resource.MakeSecret(values)
+// doomed returns the CRDs that a destroy is to delete. owned are those that the release is known to have.
+func (s *chartSurvey) doomed(owned []string) (names []string) {
+	if !s.isOn("deleteCrds") {
+		return nil
 	}
-	r.inputs["values"] = shield(values)
-	if hasEmptyList(effective) {
-		// Before 4.30, the provider drops an empty list without this.
-		r.fill("allowNullValues", true)
+	for _, c := range slices.Concat(s.intent.Applied, s.intent.Rendered) {
+		names = append(names, c.Name())
 	}
-	return effective
+	if s.objects == nil {
+		names = append(names, owned...)
+	}
+	return names
 }
 
-// checkDowngrade refuses to go back from the version that the stack runs, unless the program names the older one.
-func (in *installation) checkDowngrade(r *release) error {
-	asked, explicit := r.inputs["version"]
-	running, wanted := text(r.previous, "version"), in.plan.Version
-	if explicit {
-		wanted = text(asked)
+func (s *chartSurvey) releaseOptions(args *arguments, before []pulumi.Resource) ([]pulumi.ResourceOption, error) {
+	// A release's cluster-wide objects would clash with those of its replacement. One that is being adopted must not go first.
+	options := []pulumi.ResourceOption{pulumi.DependsOn(before), pulumi.DeleteBeforeReplace(!s.adopting)}
+	if args.unnamed() {
+		options = append(options, pulumi.IgnoreChanges([]string{"name"}))
 	}
-	from, fromErr := semver.ParseTolerant(running)
-	to, toErr := semver.ParseTolerant(wanted)
+	start, saved := s.decision.Start, s.saved
+	if start.ReuseName || saved != nil && isTrue(saved.outputs, "replace") {
+		s.fill("replace", true)
+	}
 	switch {
-	case fromErr != nil || toErr != nil || from.LTE(to):
-		return nil
-	case explicit:
-		in.warn("downgrading chart %s from %s to %s, as HelmOptions.Version asks", in.plan.Name, running, wanted)
-		return nil
-	}
-	return in.errorf("the stack runs chart %s %s, and this SDK would downgrade it to %s. Generate the SDK from %[2]s or later, "+
-		"or set HelmOptions.Version: to %[2]q to stay on it, or to %[3]q to go back", in.plan.Name, running, wanted)
-}
-
-// checkReplacement refuses to replace a release that no SDK has upgraded yet. Helm would go by its old manifest,
-// in which the CRDs may have no keep policy.
-func (in *installation) checkReplacement(r *release) error {
-	resourceNames, _ := lookup(r.previous, "resourceNames")
-	if r.deleteCRDs || len(crdsAmong(resourceNames)) == 0 || in.history().keptCRDs() {
-		return nil
-	}
-	for _, key := range []string{"name", "namespace"} {
-		if was, is := text(r.previous, key), text(r.inputs[resource.PropertyKey(key)]); is != "" && is != was {
-			return in.errorf("changing the release's %s from %q to %q replaces it, and Helm may delete its CRDs and every object of their kinds. "+
-				"Run one update with the old %[1]s first, which makes Helm keep them", key, was, is)
+	case s.adopting:
+		options = append(options, pulumi.Aliases([]pulumi.Alias{{URN: pulumi.URN(saved.urn)}}))
+	case s.steady:
+		hook, err := s.ctx.RegisterResourceHook("crd2sdk-steady:"+string(s.history.component), s.checkSteady, &pulumi.ResourceHookOptions{OnDryRun: true})
+		return append(options, pulumi.ResourceHooks(&pulumi.ResourceHookBinding{BeforeUpdate: []*pulumi.ResourceHook{hook}})), err
+	case s.ctx.DryRun():
+		// A preview writes no revision, and its import would print the values of the last one.
+		if start.TakeOver {
+			s.warn("the update takes the running release %s over and upgrades it in place, although this preview shows it as new", s.id)
 		}
+	case start.TakeOver:
+		return append(options, pulumi.Import(pulumi.ID(s.id.String()))), s.addRevision(s.decision.Current, "Taken over by Pulumi")
+	case start.EndPending != nil:
+		return options, s.addRevision(start.EndPending, "The install before this one was killed")
 	}
-	return nil
+	return options, nil
 }
 
-// locate settles where the chart comes from.
-func (in *installation) locate(r *release, unkept bool) error {
-	p, given := in.plan, resource.NewProperty(r.inputs)
-	chart, version, repo := text(given, "chart"), text(given, "version"), text(given, "repositoryOpts", "repo")
-	otherChart := chart != "" && chart != p.Chart && chart != p.Name
-	otherVersion := version != "" && strings.TrimPrefix(version, "v") != strings.TrimPrefix(p.Version, "v")
-	other, addressed := otherChart || otherVersion, p.Chart != "" || repo != "" || otherChart
-	r.fill("version", p.Version)
-
-	switch {
-	case other && !addressed:
-		return in.errorf("this SDK holds chart %s %s and has no address to fetch %s from. "+
-			"Generate it from that version, or set HelmOptions.RepositoryOpts.Repo or HelmOptions.Chart", p.Name, p.Version, version)
-	case other && unkept && !r.deleteCRDs:
-		return in.errorf("Helm would delete this chart's CRDs with the release, and every object of their kinds; the SDK prevents that "+
-			"only for its own copy of %s %s. Generate it from the chart that you want, or accept that with HelmOptions.DeleteCrds", p.Name, p.Version)
-	case other && len(r.applied) > 0:
-		in.warn("CRDs in the chart's crds/ folder will not be upgraded: this SDK has those of %s %s, and HelmOptions names another chart or version", p.Name, p.Version)
-		r.applied = nil
-	case !other && (unkept || !addressed):
-		path, err := in.unpack()
-		r.inputs["chart"] = resource.NewProperty(path)
-		delete(r.inputs, "repositoryOpts")
+func (s *chartSurvey) addRevision(release *decide.Release, description string) error {
+	secret, fields, err := emptyRevision(release, description)
+	if err != nil {
 		return err
 	}
+	c, err := s.patch("revision", secret, "crd2sdk", fields)
+	if err != nil {
+		return err
+	}
+	return s.await(c)
+}
 
-	if repo != "" && p.Repo == "" {
-		r.fill("chart", p.Name)
-	} else if chart == p.Name && p.Repo == "" {
-		r.inputs["chart"] = resource.NewProperty(p.Chart)
-	}
-	r.fill("chart", p.Chart)
-	if p.Repo != "" && repo == "" && !strings.ContainsAny(chart, `/\`) {
-		r.inputs["repositoryOpts"] = layered(nest(resource.NewProperty(p.Repo), "repo"), r.inputs["repositoryOpts"])
-	}
-	if password := text(given, "repositoryOpts", "password"); password != "" {
-		r.inputs["repositoryOpts"] = layered(r.inputs["repositoryOpts"], nest(resource.MakeSecret(resource.NewProperty(password)), "password"))
+// checkSteady catches a release that was uninstalled and installed again behind the stack's back, up to the same
+// revision. The survey takes that one for its own, but `pulumi up --refresh` shows the engine the difference.
+func (s *chartSurvey) checkSteady(args *pulumi.ResourceHookArgs) error {
+	if running := text(args.OldOutputs["version"]); running != text(s.saved.outputs, "version") {
+		return fmt.Errorf("%s: the cluster runs chart %s %s, which is not what the stack last installed, and this run could downgrade it. "+
+			"Run `pulumi refresh`, and then update again", s.name, s.plan.Name, running)
 	}
 	return nil
+}
+
+// checkInstalled fails an update in which the engine has passed over a release that is only in the state.
+func (s *chartSurvey) checkInstalled() error {
+	if saved := s.saved; saved == nil || s.steady || s.live[saved.id] != nil || !s.hasCluster() || s.ctx.DryRun() {
+		return nil
+	}
+	found, err := s.isInstalled(s.id)
+	if err == nil && !found {
+		err = fmt.Errorf("the stack has the Helm release %s, but the cluster does not. `pulumi up --refresh` installs it again, with all else that is gone", s.id)
+	}
+	return err
 }

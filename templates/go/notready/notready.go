@@ -19,6 +19,20 @@ import (
 //go:embed rules.json
 var RulesJSON string
 
+// RulesWith returns rules.json with an operator's own wordings for "not ready yet". They count wherever they stand in
+// a message, even inside a denial.
+func RulesWith(patterns []string) string {
+	if len(patterns) == 0 {
+		return RulesJSON
+	}
+	own, _ := json.MarshalIndent(Cause{ // strings always marshal
+		ID: "operator", Awaited: "the operator", Check: "Check that the operator's pods are ready, and that what the message names exists.",
+		Patterns: []string{`^[\s\S]*?(?:` + strings.Join(patterns, "|") + ")"},
+	}, "    ", "  ")
+	const list = `"causes": [`
+	return strings.Replace(RulesJSON, list, list+"\n    "+string(own)+",", 1)
+}
+
 // The IDs of the causes.
 const (
 	CA         = "ca"

@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"time"
 
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"github.com/crd2sdk/crd2sdk/templates/go/gate"
@@ -45,7 +46,12 @@ func InstalledBy(ctx *pulumi.Context, installs ...pulumi.Resource) error {
 		if !value.IsValid() || value.IsZero() || install.URN().OutputState == nil {
 			return errors.New("readiness.InstalledBy needs a resource that has been registered")
 		}
-		if err := gate.Install(ctx, install, pulumi.NewResourceArray(install), releaseStatus(install)...); err != nil {
+		parts := func() ([]pulumi.Resource, error) { return []pulumi.Resource{install}, nil }
+		changes := func(resource.PropertyValue) bool {
+			status, _, _ := wire.Resolve(ctx.Context(), releaseStatus(install))
+			return wire.Reveal(status).IsComputed()
+		}
+		if err := gate.Install(ctx, install, parts, changes); err != nil {
 			return err
 		}
 	}
@@ -53,7 +59,8 @@ func InstalledBy(ctx *pulumi.Context, installs ...pulumi.Resource) error {
 }
 
 // releaseStatus finds the status of a Helm release without importing its package, which is slow to compile.
-func releaseStatus(install pulumi.Resource) []pulumi.Output {
+// It is unknown in a preview in which the release changes.
+func releaseStatus(install pulumi.Resource) pulumi.Output {
 	if install.PulumiResourceType() != "kubernetes:helm.sh/v3:Release" {
 		return nil
 	}
@@ -61,10 +68,8 @@ func releaseStatus(install pulumi.Resource) []pulumi.Output {
 	if !field.IsValid() {
 		return nil
 	}
-	if status, ok := reflect.TypeAssert[pulumi.Output](field); ok {
-		return []pulumi.Output{status}
-	}
-	return nil
+	status, _ := reflect.TypeAssert[pulumi.Output](field)
+	return status
 }
 
 // BeforeInstall is for a resource that the install itself depends on. It does not wait for the install.

@@ -5,6 +5,7 @@ package wire
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"reflect"
@@ -61,6 +62,9 @@ func (r *resolver) value(v reflect.Value) (value resource.PropertyValue, set boo
 		return resource.NewProperty(v.String()), true
 	case kind == reflect.Bool:
 		return resource.NewProperty(v.Bool()), true
+	case v.CanInt() && (v.Int() > maxExact || v.Int() < -maxExact), v.CanUint() && v.Uint() > maxExact:
+		r.err = errInexact
+		return value, false
 	case v.CanInt() || v.CanUint() || v.CanFloat():
 		return resource.NewProperty(v.Convert(reflect.TypeFor[float64]()).Float()), true
 	case kind == reflect.Slice || kind == reflect.Array:
@@ -85,10 +89,18 @@ func (r *resolver) value(v reflect.Value) (value resource.PropertyValue, set boo
 }
 
 func (r *resolver) set(object resource.PropertyMap, key string, v reflect.Value) {
+	failed := r.err != nil
 	if value, set := r.value(v); set {
 		object[resource.PropertyKey(key)] = value
+	} else if !failed && errors.Is(r.err, errInexact) {
+		r.err = fmt.Errorf("%s: %w", key, r.err)
 	}
 }
+
+// errInexact leaves the number out, because it may be a secret.
+var errInexact = errors.New("the integer is beyond ±2^53, and Pulumi would round it; give it as text if the field takes that")
+
+const maxExact = 1 << 53
 
 func (r *resolver) object(v reflect.Value) resource.PropertyValue {
 	object := resource.PropertyMap{}

@@ -4,7 +4,11 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"os"
 	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -26,11 +30,14 @@ type Stack struct {
 	Parallel int
 	// ContinueOnError lets an update go on after a resource has failed.
 	ContinueOnError bool
+	// RefreshFirst makes previews and updates refresh, as --refresh does.
+	RefreshFirst bool
 	// Context interrupts an operation when it ends, as Ctrl-C does.
 	Context context.Context
 
-	t   testing.TB
-	log transcript
+	t       testing.TB
+	backend string
+	log     transcript
 }
 
 // Result is the outcome of one operation.
@@ -38,7 +45,8 @@ type Result struct {
 	Err error
 	// Output is what the CLI printed.
 	Output string
-	// Changes counts a preview's steps by kind ("create", "update", "replace", "delete"), but not "same".
+	// Changes counts a preview's steps by kind ("create", "update", "replace", "delete"), and as the CLI does leaves
+	// out those that change nothing: "same", "read" and "discard".
 	Changes map[string]int
 }
 
@@ -75,7 +83,7 @@ func (c *Cluster) Stack(t testing.TB) *Stack {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &Stack{Auto: stack, Parallel: 8, Context: t.Context(), t: t}
+	return &Stack{Auto: stack, Parallel: 8, Context: t.Context(), t: t, backend: strings.TrimPrefix(env["PULUMI_BACKEND_URL"], "file://")}
 }
 
 // Deploy previews and then updates, as `pulumi up` does.
@@ -93,12 +101,15 @@ func (s *Stack) Deploy(program pulumi.RunFunc) Result {
 func (s *Stack) Preview(program pulumi.RunFunc) Result {
 	s.Auto.Workspace().SetProgram(program)
 	start := len(s.Output())
-	preview, err := s.Auto.Preview(s.Context, optpreview.Parallel(s.Parallel), optpreview.Diff(),
-		optpreview.ProgressStreams(&s.log), optpreview.ErrorProgressStreams(&s.log))
+	opts := []optpreview.Option{optpreview.Parallel(s.Parallel), optpreview.Diff(), optpreview.ProgressStreams(&s.log), optpreview.ErrorProgressStreams(&s.log)}
+	if s.RefreshFirst {
+		opts = append(opts, optpreview.Refresh())
+	}
+	preview, err := s.Auto.Preview(s.Context, opts...)
 	result := s.result(start, err)
 	result.Changes = map[string]int{}
 	for op, count := range preview.ChangeSummary {
-		if op != apitype.OpSame {
+		if !slices.Contains([]apitype.OpType{apitype.OpSame, apitype.OpRead, apitype.OpReadDiscard}, op) {
 			result.Changes[string(op)] = count
 		}
 	}
@@ -112,6 +123,9 @@ func (s *Stack) Up(program pulumi.RunFunc) Result {
 	if s.ContinueOnError {
 		opts = append(opts, optup.ContinueOnError())
 	}
+	if s.RefreshFirst {
+		opts = append(opts, optup.Refresh())
+	}
 	start := len(s.Output())
 	_, err := s.Auto.Up(s.Context, opts...)
 	return s.result(start, err)
@@ -123,6 +137,33 @@ func (s *Stack) Drive(command *exec.Cmd) Result {
 	command.Stdout, command.Stderr = &s.log, &s.log
 	start := len(s.Output())
 	return s.result(start, command.Run())
+}
+
+// Kill ends the running operation's CLI and provider at once, as the loss of a machine does.
+func (s *Stack) Kill() {
+	s.t.Helper()
+	// The backend's lock names the process, which this stack started.
+	locks, _ := filepath.Glob(filepath.Join(s.backend, ".pulumi", "locks", "*", "rig", s.Auto.Name(), "*.json"))
+	for _, lock := range locks {
+		var holder struct{ PID int }
+		data, _ := os.ReadFile(lock) // The operation may just have ended.
+		if json.Unmarshal(data, &holder) != nil || holder.PID <= 0 {
+			continue
+		}
+		pids := []string{strconv.Itoa(holder.PID)}
+		lists, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", holder.PID))
+		for _, list := range lists {
+			children, _ := os.ReadFile(list)
+			pids = append(pids, strings.Fields(string(children))...)
+		}
+		for _, text := range pids {
+			pid, _ := strconv.Atoi(text)
+			if process, err := os.FindProcess(pid); err == nil && pid > 0 {
+				_ = process.Kill()
+			}
+		}
+		_ = os.Remove(lock)
+	}
 }
 
 // Refresh reads the cluster into the state, without the program.

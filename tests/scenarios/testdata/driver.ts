@@ -32,6 +32,7 @@ interface Request {
     changesFile: string;
     parallel: number;
     continueOnError: boolean;
+    refresh: boolean;
 }
 
 type Class = new (name: string, args: object, opts: object) => pulumi.Resource;
@@ -126,12 +127,12 @@ function declare(program: Declaration[]): void {
     }
 }
 
-async function main({ stackName, workDir, operation, program, changesFile, parallel, continueOnError }: Request): Promise<void> {
+async function main({ stackName, workDir, operation, program, changesFile, parallel, continueOnError, refresh }: Request): Promise<void> {
     const interrupt = new AbortController();
     process.on("SIGTERM", () => interrupt.abort());
     const stack = await LocalWorkspace.selectStack({ stackName, projectName: "rig", program: async () => declare(program ?? []) }, { workDir });
     const print = (text: string) => process.stdout.write(text);
-    const options = { parallel, signal: interrupt.signal, onOutput: print };
+    const options = { parallel, refresh, signal: interrupt.signal, onOutput: print };
     if (operation !== "up") {
         const { same, ...changes } = (await stack.preview({ ...options, diff: true, onError: print })).changeSummary;
         fs.writeFileSync(changesFile, JSON.stringify(changes));

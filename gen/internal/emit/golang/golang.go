@@ -27,6 +27,13 @@ func Emit(pkg *model.Package, options Options) ([]fileset.File, error) {
 	written := make([]fileset.File, len(jobs))
 	var workers errgroup.Group
 	workers.SetLimit(runtime.GOMAXPROCS(0))
+	if len(pkg.Install.Definitions) > 0 {
+		workers.Go(func() error {
+			outlines, err := outlinesFile(pkg.Install)
+			files = append(files, outlines)
+			return err
+		})
+	}
 	for i, j := range jobs {
 		workers.Go(func() error {
 			f := newFile(options, j.module)
@@ -41,7 +48,7 @@ func Emit(pkg *model.Package, options Options) ([]fileset.File, error) {
 
 // fixedFiles returns all that is not made from stencils.
 func fixedFiles(pkg *model.Package, options Options) ([]fileset.File, error) {
-	files, err := runtimeFiles(options)
+	files, err := runtimeFiles(pkg, options)
 	for _, name := range slices.Sorted(maps.Keys(pkg.Assets)) {
 		files = append(files, fileset.File{Path: path.Join(assetsFolder, name), Data: pkg.Assets[name]})
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/crd2sdk/crd2sdk/gen/internal/core"
 	"github.com/crd2sdk/crd2sdk/gen/internal/emit/prose"
 	"github.com/crd2sdk/crd2sdk/gen/internal/fileset"
 	"github.com/crd2sdk/crd2sdk/gen/model"
@@ -15,7 +16,7 @@ func Readme(pkg *model.Package, options Options, program []byte) fileset.File {
 	var text bytes.Buffer
 	fmt.Fprintf(&text, "<!-- %s -->\n\n# %s for Pulumi Go\n\n", fileset.Marker, pkg.Name)
 	fmt.Fprintf(&text, "Version %s. Its resources wait for their CRDs and webhooks, so one `pulumi up` can install the operator and use it.\n\n", pkg.Version)
-	install := "go mod tidy"
+	install := "go get " + pulumiModule + "@" + pulumiVersion + " " + core.GoModule + "@" + core.Version() + " # or later ones\ngo mod tidy"
 	if options.OwnModule {
 		install = "go get " + options.ImportPath + "@v" + pkg.Version
 	}

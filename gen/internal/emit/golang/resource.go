@@ -49,7 +49,13 @@ func (f *file) resource(r *model.Resource) {
 	doc := prose.Paragraphs(fmt.Sprintf("%s is a %s resource of %s.", r.Name, scope, r.APIVersion()), r.Description, deprecation)
 	f.resourceType(r.Name, doc, "CustomResourceState", outputs, args)
 	f.doc(prose.Paragraphs("New"+r.Name+" creates the resource as soon as its CRD and its operator's webhooks are ready.", deprecation))
-	kindStencil.stamp(f, kindBlanks{Name: r.Name, APIVersion: strconv.Quote(r.APIVersion()), Kind: strconv.Quote(r.CRD.Kind), State: r.StateName})
+	options := "opts"
+	for _, version := range r.CRD.AllVersions {
+		if version != r.Version {
+			options += ", " + strconv.Quote(version)
+		}
+	}
+	kindStencil.stamp(f, kindBlanks{Options: options, Name: r.Name, APIVersion: strconv.Quote(r.APIVersion()), Kind: strconv.Quote(r.CRD.Kind), State: r.StateName})
 	for _, ref := range r.References {
 		var fixed []string
 		for _, key := range slices.Sorted(maps.Keys(ref.Fixed)) {

@@ -2,6 +2,7 @@ package golang
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"io/fs"
 	"path"
@@ -11,7 +12,10 @@ import (
 
 	"github.com/crd2sdk/crd2sdk/gen/internal/core"
 	"github.com/crd2sdk/crd2sdk/gen/internal/fileset"
+	"github.com/crd2sdk/crd2sdk/gen/model"
 	gotemplates "github.com/crd2sdk/crd2sdk/templates/go"
+	"github.com/crd2sdk/crd2sdk/templates/go/decide"
+	"github.com/crd2sdk/crd2sdk/templates/go/notready"
 )
 
 // The oldest releases that an SDK builds with. A test keeps them equal to those that this repository is built with.
@@ -47,7 +51,7 @@ func (o Options) shippedImport(importPath string) string {
 	return importPath
 }
 
-func runtimeFiles(options Options) (files []fileset.File, err error) {
+func runtimeFiles(pkg *model.Package, options Options) (files []fileset.File, err error) {
 	err = fs.WalkDir(gotemplates.Files, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() || strings.HasSuffix(name, "_test.go") {
 			return err
@@ -55,11 +59,29 @@ func runtimeFiles(options Options) (files []fileset.File, err error) {
 		data, err := gotemplates.Files.ReadFile(name)
 		if path.Ext(name) == ".go" {
 			data = options.shippedSource(data)
+		} else if name == "notready/rules.json" {
+			data = []byte(notready.RulesWith(pkg.NotReady))
 		}
 		files = append(files, fileset.File{Path: shippedPath(name), Data: data})
 		return err
 	})
 	return files, err
+}
+
+// outlinesFile holds what the chart's templated CRDs store. The runtime needs it where it cannot render the chart.
+func outlinesFile(plan *model.Install) (fileset.File, error) {
+	outlines := map[string]decide.Outline{}
+	for name, manifest := range plan.Definitions {
+		var definition struct {
+			Spec struct{ Versions decide.Outline }
+		}
+		// The runtime stops before it writes a CRD whose outline it lacks.
+		if json.Unmarshal(manifest, &definition) == nil {
+			outlines[name] = definition.Spec.Versions
+		}
+	}
+	data, err := json.Marshal(outlines)
+	return fileset.File{Path: path.Join(assetsFolder, "outlines.json"), Data: append(data, '\n')}, err
 }
 
 // shippedSource gives a file of the runtime its header, and the SDK's own import paths.

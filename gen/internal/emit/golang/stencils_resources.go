@@ -9,8 +9,9 @@ var resourceStencil = newStencil(func(r named) []jen.Code {
 	return append(inputAndOutput(r.Name, "*"+r.Name, "*"+r.Name), elementType(r.Name+"Args", r.Name+"Args"))
 })
 
-// kindBlanks describe a custom resource. APIVersion and Kind are quoted.
-type kindBlanks struct{ Name, APIVersion, Kind, State string }
+// kindBlanks describe a custom resource. APIVersion and Kind are quoted. Options is "opts", and after it
+// the other versions of the kind.
+type kindBlanks struct{ Name, APIVersion, Kind, State, Options string }
 
 // kindStencil is NewName, whose comment the caller writes, GetName, NameExists and the state that the last two take.
 var kindStencil = newStencil(func(k kindBlanks) []jen.Code {
@@ -19,7 +20,7 @@ var kindStencil = newStencil(func(k kindBlanks) []jen.Code {
 	}
 	unusedState := jen.Id("_").Op("*").Id(k.State)
 	return []jen.Code{
-		newFunction(k.Name, custom("Register", "name", "args", "r", "opts")),
+		newFunction(k.Name, custom("Register", "name", "args", "r", k.Options)),
 
 		documented("Get"+k.Name+` reads an existing object. Its id is "namespace/name", or the name alone if it has no namespace.`).
 			Func().Id("Get"+k.Name).Params(pulumiContext(), jen.Id("name").String(), jen.Id("id").Add(pulumi("IDInput")), unusedState, resourceOptions()).
@@ -79,10 +80,16 @@ var crdsStencil = newStencil(func(c named) []jen.Code {
 			jen.Comment("DeleteCrds deletes the CRDs when the component is destroyed, and with them every object of their kinds,"),
 			jen.Comment("whoever owns it. By default they stay."),
 			jen.Id("DeleteCrds").Bool(),
+			jen.Comment(`ExcludeCrds are left alone. Each is a CRD's name, or a pattern such as "*.gateway.networking.k8s.io".`),
+			jen.Id("ExcludeCrds").Add(pulumi("StringArrayInput")),
+			jen.Comment("OverwriteCrds are written even if the cluster's have fields that these lack, which every object of their"),
+			jen.Comment("kinds then loses. Each is a name or a pattern."),
+			jen.Id("OverwriteCrds").Add(pulumi("StringArrayInput")),
 		),
 
 		documented("New" + c.Name + " creates or upgrades the CRDs. This SDK's resources for the same provider wait for them. args may be nil.").
-			Add(newFunction(c.Name, jen.Qual(installPath, "CRDs").Call(ids("ctx", "assets", "name", "args.DeleteCrds", "r", "opts")...))),
+			Add(newFunction(c.Name, jen.Qual(installPath, "CRDs").Call(
+				jen.Id("ctx"), jen.Id("assets"), jen.Id("name"), jen.Qual(installPath, "CRDOptions").Call(jen.Id("*args")), jen.Id("r"), jen.Id("opts")))),
 	}
 })
 

@@ -33,15 +33,17 @@ func dataFile(pkg *model.Package, name string) fileset.File {
 	options := []string{}
 	if pkg.Chart != nil {
 		for _, option := range pkg.Chart.HelmOptions.Type.Fields {
-			options = append(options, option.Name)
+			if !option.GoOnly {
+				options = append(options, option.Name)
+			}
 		}
 	}
 	var s source
 	s.line(`import type { Plan } from "./install/plan";`)
 	s.line(`import type { Rules } from "./notready";`)
 	s.line("\nexport const packageName: string = %s;", Quote(name))
-	s.line("\nexport const rules: Rules = %s;", strings.TrimSpace(notready.RulesJSON))
-	s.line("\nexport const plan: Plan = %s;", toJSON(pkg.Install))
+	s.line("\nexport const rules: Rules = %s;", strings.TrimSpace(notready.RulesWith(pkg.NotReady)))
+	s.line("\nexport const plan = %s as Plan;", toJSON(pkg.Install))
 	s.line("\nexport const helmOptionNames: string[] = %s;", toJSON(options))
 	return typeScriptFile("internal/data.ts", s.Bytes())
 }
@@ -52,6 +54,7 @@ func assetsFile(pkg *model.Package) fileset.File {
 	for _, name := range slices.Sorted(maps.Keys(pkg.Assets)) {
 		switch data := pkg.Assets[name]; {
 		case name == model.InstallAsset: // It is the plan in data.ts.
+		case name == pkg.Install.Apart: // Only the Go runtime installs it.
 		case path.Ext(name) == ".json":
 			s.line("    %s: %s,", Quote(name), Quote(string(data)))
 		default:

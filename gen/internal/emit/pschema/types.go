@@ -71,6 +71,9 @@ func (b *builder) object(fields []*model.Field, owner *model.Shape) schema.Objec
 		}
 	}
 	for _, f := range fields {
+		if f.GoOnly {
+			continue
+		}
 		if f.Constant != "" && b.dialect == typeScript {
 			continue // The class fills it in.
 		}

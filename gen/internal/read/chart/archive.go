@@ -36,6 +36,33 @@ const keepTemplate = `{{- range regexSplit "(?m)^---" (include (print $.Template
 {{- end }}
 `
 
+// dropTemplate is keepTemplate for a template whose CRDs the SDK applies itself: it leaves them out.
+const dropTemplate = `{{- range regexSplit "(?m)^---" (include (print $.Template.BasePath %q) $) -1 }}
+---
+{{- $object := fromYaml . }}
+{{- if and (hasSuffix "List" (toString $object.kind)) $object.items }}
+{{- range $object.items }}
+---
+{{ if ne (toString .kind) "CustomResourceDefinition" }}{{ toYaml . }}{{ end }}
+{{- end }}
+{{- else if ne (toString $object.kind) "CustomResourceDefinition" }}
+{{ . }}
+{{- end }}
+{{- end }}
+`
+
+// wrappers has keepTemplate or dropTemplate for each template whose output the copy of a chart changes.
+type wrappers map[*common.File]string
+
+func (w wrappers) with(wrapper string, templates []*template) wrappers {
+	all := wrappers{}
+	maps.Copy(all, w)
+	for _, t := range templates {
+		all[t.File] = wrapper
+	}
+	return all
+}
+
 // archive packs the files of a chart. Equal files give equal bytes, and the name holds a digest of the content.
 func archive(files map[string][]byte) (name string, data []byte, err error) {
 	var packed bytes.Buffer
@@ -56,8 +83,8 @@ func archive(files map[string][]byte) (name string, data []byte, err error) {
 	return fmt.Sprintf("chart-%x.tgz", digest.Sum(nil)[:12]), packed.Bytes(), err
 }
 
-// collect adds the files of c and its subcharts below dir, with the keep policy added to the unkept templates.
-func collect(files map[string][]byte, dir string, c *helm.Chart, unkept []*template) (err error) {
+// collect adds the files of c and its subcharts below dir.
+func collect(files map[string][]byte, dir string, c *helm.Chart, wrapped wrappers) (err error) {
 	metadata := *c.Metadata
 	if metadata.APIVersion == helm.APIVersionV1 {
 		// They are in requirements.yaml, which is among the files.
@@ -76,8 +103,8 @@ func collect(files map[string][]byte, dir string, c *helm.Chart, unkept []*templ
 	}
 	for _, file := range slices.Concat(c.Files, c.Templates) {
 		files[path.Join(dir, file.Name)] = file.Data
-		if slices.ContainsFunc(unkept, func(t *template) bool { return t.File == file }) {
-			addKeepPolicy(files, dir, file)
+		if wrapper := wrapped[file]; wrapper != "" {
+			wrap(files, dir, file, wrapper)
 		}
 	}
 	for i, subchart := range c.Dependencies() {
@@ -85,16 +112,16 @@ func collect(files map[string][]byte, dir string, c *helm.Chart, unkept []*templ
 		if i > 0 && c.Dependencies()[i-1].Name() == subchart.Name() {
 			folder = fmt.Sprintf("%s-%d", folder, i)
 		}
-		if err := collect(files, path.Join(dir, chartutil.ChartsDir, folder), subchart, unkept); err != nil {
+		if err := collect(files, path.Join(dir, chartutil.ChartsDir, folder), subchart, wrapped); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// addKeepPolicy moves a template to a partial, which Helm does not render by itself, and puts keepTemplate in its place.
-func addKeepPolicy(files map[string][]byte, dir string, file *common.File) {
+// wrap moves a template to a partial, which Helm does not render by itself, and puts a wrapper in its place.
+func wrap(files map[string][]byte, dir string, file *common.File, wrapper string) {
 	partial := path.Join(path.Dir(file.Name), "_original-"+path.Base(file.Name))
 	files[path.Join(dir, partial)] = file.Data
-	files[path.Join(dir, file.Name)] = fmt.Appendf(nil, keepTemplate, partial[len(chartutil.TemplatesDir):])
+	files[path.Join(dir, file.Name)] = fmt.Appendf(nil, wrapper, partial[len(chartutil.TemplatesDir):])
 }

@@ -1,5 +1,5 @@
 // Package chart finds out how a Helm chart delivers its CRDs, by rendering it offline, and plans their installation.
-// [Read] gives the CRDs and the chart's model; once identifiers are settled, [Plan] adds what an SDK needs at run time.
+// [Read] gives the [Reading.Definitions] and the chart's model; once identifiers are settled, [Plan] adds what an SDK needs at run time.
 package chart
 
 import (
@@ -40,9 +40,10 @@ type Source struct {
 type Reading struct {
 	// Model lacks Values, and what lowering and naming set.
 	Model *model.Chart
-	// CRDs are the files of crds/ folders and the CRDs that templates render.
-	CRDs []yamldoc.File
 
+	// files are those of crds/ folders and the CRDs that templates render, and optional the CRDs that only other values bring.
+	files    []yamldoc.File
+	optional []document
 	source   Source
 	settings []model.Setting
 	folders  []folder
@@ -51,7 +52,12 @@ type Reading struct {
 	definitions []document
 	// unkept are the templates whose CRDs no value makes Helm keep.
 	unkept []*template
-	// values are those that CRDs was rendered with.
+	// apart are the templates whose CRDs Helm would never upgrade, and apis the built-in APIs that the chart asks for.
+	apart []*template
+	apis  []string
+	// holds are the custom kinds that the chart has objects of, and uninstallHooks the templates of such hooks.
+	holds, uninstallHooks []string
+	// values are those that files was rendered with.
 	values table
 }
 
@@ -94,7 +100,8 @@ func Read(src Source, diags *diag.List) *Reading {
 	if r.values = settle(user, on); p.render(r.values).err != nil {
 		r.values = user
 	}
-	r.CRDs = p.render(r.values).files(src.Tree.Dir)
+	r.files = p.render(r.values).files(src.Tree.Dir)
+	r.findObjects(p)
 	for _, f := range r.folders {
 		for _, d := range f.definitions {
 			r.Model.Ships = append(r.Model.Ships, d.name)
@@ -111,11 +118,11 @@ func (r *Reading) describe(p *prober, planned table) {
 	result := p.render(planned)
 	for _, node := range p.tree.All() {
 		if definitions := folderCRDs(node); len(definitions) > 0 {
-			r.folders = append(r.folders, folder{p.enabledWhen(node), definitions})
+			r.folders, r.optional = append(r.folders, folder{p.enabledWhen(node), definitions}), append(r.optional, definitions...)
 		}
 	}
 	for _, t := range p.templates {
-		set := model.CRDSet{When: t.when}
+		set, shown := model.CRDSet{When: t.when}, result
 		for _, d := range result.crds(t.path) {
 			set.Names, r.definitions = append(set.Names, d.name), append(r.definitions, d)
 			set.Unkept = set.Unkept || !d.kept
@@ -124,12 +131,20 @@ func (r *Reading) describe(p *prober, planned table) {
 			// A chart can work out its defaults as it renders, so a condition that looks false can be true.
 			set.When = slices.DeleteFunc(slices.Clone(set.When), func(c model.Condition) bool { return !holds(c, planned) })
 		} else {
-			set.Unkept = !p.mayKeep(t, r.settings)
+			set.Unkept, shown = !p.mayKeep(t, r.settings), p.switchedOn(t, planned)
+			for _, d := range shown.crds(t.path) {
+				set.Optional, set.Unkept = append(set.Optional, d.name), set.Unkept || !d.kept
+				d.file, d.rendered = displayed(p.tree.Dir, t.path)+" (rendered)", true
+				r.optional, r.definitions = append(r.optional, d), append(r.definitions, d)
+			}
+		}
+		if p.isNeverUpgraded(t, shown) {
+			r.apart = append(r.apart, t)
 		}
 		if set.Unkept {
 			r.unkept = append(r.unkept, t)
 		}
-		if set.Unkept || len(set.Names) > 0 {
+		if set.Unkept || len(set.Names)+len(set.Optional) > 0 {
 			r.rendered = addSet(r.rendered, set)
 		}
 	}

@@ -21,11 +21,16 @@ type document struct {
 	line int
 	text string
 
+	// rendered marks an optional CRD that a template wrote.
+	rendered bool
+
 	isCRD bool
 	// name is a CRD's, if it can be read.
 	name string
 	// kept says that Helm leaves the CRD in place when the release goes.
 	kept bool
+	// hook marks a CRD that is one of Helm's hooks.
+	hook bool
 }
 
 // split cuts a manifest into its objects, and identifies the CRDs among them.
@@ -71,7 +76,8 @@ func identify(d document) (found []document) {
 		annotations := yamldoc.Get(object, "metadata", "annotations")
 		d.isCRD, d.name = true, yamldoc.Text(object, "metadata", "name")
 		// Hooks are no part of a release, and Helm deletes no CRD that is one.
-		d.kept = yamldoc.Text(annotations, keepPolicy) == "keep" || yamldoc.Text(annotations, "helm.sh/hook") != ""
+		d.hook = yamldoc.Text(annotations, "helm.sh/hook") != ""
+		d.kept = d.hook || yamldoc.Text(annotations, keepPolicy) == "keep"
 		found = append(found, d)
 	}
 	if len(found) == 0 {

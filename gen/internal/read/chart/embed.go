@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -38,6 +39,12 @@ func (r *Reading) embed(pkg *model.Package, diags *diag.List) {
 				return true
 			}
 			private, isPrivate := findPrivate(file, src.Private)
+			if licence.MatchString(file.Name) && !isPrivate {
+				return false
+			}
+			if !isPrivate && precision == usage.Computed && otherValues.MatchString(file.Name) {
+				private, isPrivate = source.PrivateFile{Name: file.Name, Reason: "looks like a values file"}, true
+			}
 			if precision != 0 && isPrivate && !meantToShip(private.Reason, precision) {
 				withheld = append(withheld, private)
 				return true
@@ -53,16 +60,33 @@ func (r *Reading) embed(pkg *model.Package, diags *diag.List) {
 		r.checkWithheld(slim, withheld, diags)
 	}
 
-	files, all := map[string][]byte{}, map[string][]byte{}
-	err := errors.Join(collect(files, "", slim, r.unkept), collect(all, "", subcharts.Clone(src.Chart), r.unkept))
-	name, data, packErr := archive(files)
-	if err = errors.Join(err, packErr); err != nil {
-		diags.Errorf(diag.Pos{File: src.Tree.Dir}, "packing the chart: %v", err)
+	pack := func(c *helm.Chart, wrapped wrappers) (name string, files map[string][]byte) {
+		files = map[string][]byte{}
+		err := collect(files, "", c, wrapped)
+		name, data, packErr := archive(files)
+		if err = errors.Join(err, packErr); err != nil {
+			diags.Errorf(diag.Pos{File: src.Tree.Dir}, "packing the chart: %v", err)
+		}
+		pkg.Assets[name] = data
+		return name, files
 	}
-	pkg.Install.Archive, pkg.Assets[name] = name, data
+	kept, all := wrappers{}.with(keepTemplate, r.unkept), map[string][]byte{}
+	diags.Add(collect(all, "", subcharts.Clone(src.Chart), kept))
+	var files map[string][]byte
+	if pkg.Install.Archive, files = pack(slim, kept); len(r.apart) > 0 {
+		pkg.Install.Apart, _ = pack(slim, kept.with(dropTemplate, r.apart))
+		pkg.Install.APIs = r.apis
+	}
 	pkg.Embedded = slices.Sorted(maps.Keys(files))
 	pkg.LeftOut = slices.DeleteFunc(slices.Sorted(maps.Keys(all)), func(name string) bool { _, embedded := files[name]; return embedded })
 }
+
+var (
+	// A copy of a chart must carry its licence.
+	licence = regexp.MustCompile(`(?i)^(licen[cs]e|notice|copying)(\.\w+)?$`)
+	// Beside values.yaml, charts in a user's repository often have the values of each environment.
+	otherValues = regexp.MustCompile(`(?i)^[^/]*(values|secret)[^/]*\.(ya?ml|json)$`)
+)
 
 // precisionOf returns how precisely any template asks for a file, or 0 if none does.
 func precisionOf(file *common.File, reads []usage.FileRead) (best usage.Precision) {
@@ -80,6 +104,10 @@ func findPrivate(file *common.File, private []source.PrivateFile) (source.Privat
 		if strings.HasSuffix("/"+p.Name, "/"+file.Name) && bytes.Equal(p.Data, file.Data) {
 			return p, true
 		}
+	}
+	// A packed subchart was not read from a folder.
+	if strings.Contains("/"+file.Name, "/.") {
+		return source.PrivateFile{Name: file.Name, Reason: source.Hidden}, true
 	}
 	return source.PrivateFile{}, false
 }

@@ -14,7 +14,6 @@ import (
 
 	"github.com/crd2sdk/crd2sdk/gen/diag"
 	"github.com/crd2sdk/crd2sdk/gen/internal/read/chart"
-	"github.com/crd2sdk/crd2sdk/gen/internal/read/crd"
 	"github.com/crd2sdk/crd2sdk/gen/internal/read/subcharts"
 	"github.com/crd2sdk/crd2sdk/gen/internal/read/usage"
 	"github.com/crd2sdk/crd2sdk/gen/model"
@@ -29,7 +28,7 @@ func plan(src chart.Source) (*model.Package, error) {
 	if r == nil {
 		return nil, diags.Err()
 	}
-	pkg := &model.Package{Name: "demo", Chart: r.Model, CRDs: crd.Read(r.CRDs, &diags)}
+	pkg := &model.Package{Name: "demo", Chart: r.Model, CRDs: r.Definitions(&diags)}
 	chart.Plan(pkg, r, &diags)
 	return pkg, diags.Err()
 }
@@ -52,6 +51,9 @@ func summary(plan *model.Install) string {
 			verb = "keep"
 		}
 		line := fmt.Sprint(verb, " ", set.Names)
+		if len(set.Optional) > 0 {
+			line += fmt.Sprint(" perhaps ", set.Optional)
+		}
 		for _, condition := range set.When {
 			line += " if"
 			for _, s := range condition {
@@ -59,6 +61,13 @@ func summary(plan *model.Install) string {
 			}
 		}
 		lines = append(lines, line)
+	}
+	for _, list := range [][]string{
+		append([]string{"foreign"}, plan.Foreign...), append([]string{"uninstall runs"}, plan.UninstallHooks...), append([]string{"apart, for"}, plan.APIs...),
+	} {
+		if len(list) > 1 {
+			lines = append(lines, strings.Join(list, " "))
+		}
 	}
 	return strings.Join(lines, "\n")
 }
@@ -105,7 +114,8 @@ func keptCRDs(t *testing.T, pkg *model.Package, values map[string]any) (names []
 			if object.Kind != "CustomResourceDefinition" {
 				continue
 			}
-			if names = append(names, object.Metadata.Name); object.Metadata.Annotations["helm.sh/resource-policy"] != "keep" {
+			annotations := object.Metadata.Annotations
+			if names = append(names, object.Metadata.Name); annotations["helm.sh/resource-policy"] != "keep" && annotations["helm.sh/hook"] == nil {
 				t.Errorf("%s: Helm would delete %s", path, object.Metadata.Name)
 			}
 		}

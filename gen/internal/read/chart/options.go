@@ -8,6 +8,10 @@ import (
 // helmOptions describes the component's argument that holds every option of a Helm release.
 func helmOptions() *model.Field {
 	return field("helmOptions", "Options of the Helm release.", object("Release",
+		goOnly(flag("adoptRelease", "Takes over the running release of this name and namespace, from Helm or from another resource of the stack, and upgrades it in place.")),
+		goOnly(texts("excludeCrds", "CRDs that the SDK would apply itself and is to leave alone, by name or by a pattern such as `*.gateway.networking.k8s.io`.")),
+		goOnly(texts("overwriteCrds", "CRDs to write even if the cluster's have fields that these lack, by name or by pattern. Every object of their kinds loses those fields.")),
+		goOnly(flag("takeOwnership", "Takes over objects of the chart that exist already, whoever owns them. It needs Kubernetes provider 4.33 or later.")),
 		flag("allowNullValues", "Sends empty lists on Kubernetes providers before 4.30. The component sets it when the values hold one."),
 		flag("atomic", "Undoes an install or upgrade that fails. Implies waiting for the resources."),
 		text("chart", "Another chart to install: a name in the repository, an address or a path. Defaults to the one that this SDK was generated from."),
@@ -26,7 +30,7 @@ func helmOptions() *model.Field {
 		field("manifest", "Not used by the provider.", model.FreeForm(diag.Pos{})),
 		field("maxHistory", "How many revisions of the release to keep; 0 keeps all.", of(model.Int)),
 		text("name", "The release's name. Defaults to the name of the release that the stack already has, or else to the resource's name."),
-		text("namespace", "The release's namespace. Defaults to the provider's."),
+		text("namespace", "The release's namespace. Defaults to the one that the provider is given, or else to that of the release that the stack already has."),
 		text("postrender", "A program that the rendered objects pass through."),
 		flag("recreatePods", "Restarts the release's pods on an upgrade or a rollback."),
 		flag("renderSubchartNotes", "Renders the notes of subcharts too."),
@@ -79,6 +83,15 @@ func field(name, description string, t *model.Type) *model.Field {
 func flag(name, description string) *model.Field { return field(name, description, of(model.Bool)) }
 
 func text(name, description string) *model.Field { return field(name, description, of(model.String)) }
+
+func texts(name, description string) *model.Field {
+	return field(name, description, holding(model.List, of(model.String)))
+}
+
+func goOnly(f *model.Field) *model.Field {
+	f.GoOnly = true
+	return f
+}
 
 func of(kind model.Kind) *model.Type { return &model.Type{Kind: kind} }
 

@@ -3,6 +3,7 @@ package chart
 import (
 	"encoding/json"
 	"slices"
+	"strings"
 
 	"github.com/crd2sdk/crd2sdk/gen/diag"
 	"github.com/crd2sdk/crd2sdk/gen/internal/read/crd"
@@ -12,7 +13,7 @@ import (
 
 // Plan sets pkg.Install and pkg.Assets, once pkg has its CRDs and identifiers. r is nil for an SDK with no chart.
 func Plan(pkg *model.Package, r *Reading, diags *diag.List) {
-	plan := &model.Install{}
+	plan := &model.Install{SDKVersion: pkg.Version}
 	pkg.Install, pkg.Assets = plan, map[string][]byte{}
 	if r != nil {
 		r.plan(pkg, diags)
@@ -44,7 +45,13 @@ func (r *Reading) plan(pkg *model.Package, diags *diag.List) {
 			manifests[c.Name] = c.Manifest
 		}
 	}
-	plan.Kinds = kinds(r.definitions, pkg.CRDs)
+	r.identify(plan, pkg.CRDs)
+	plan.Holds, plan.UninstallHooks = r.holds, r.uninstallHooks
+	plan.Foreign = slices.DeleteFunc(slices.Clone(r.holds), func(held string) bool {
+		_, group, _ := strings.Cut(held, ".")
+		return slices.ContainsFunc(r.optional, func(d document) bool { return strings.HasSuffix(d.name, "."+group) }) ||
+			slices.ContainsFunc(r.definitions, func(d document) bool { return strings.HasSuffix(d.name, "."+group) })
+	})
 	for _, f := range r.folders {
 		set := model.CRDSet{When: f.when}
 		for _, d := range f.definitions {
@@ -64,29 +71,30 @@ func (r *Reading) plan(pkg *model.Package, diags *diag.List) {
 		plan.Applied = addSet(plan.Applied, set)
 	}
 
-	if plan.Chart == "" || len(r.unkept) > 0 {
+	if plan.Chart == "" || len(r.unkept)+len(r.apart) > 0 {
 		r.embed(pkg, diags)
 	}
 }
 
-// kinds identifies rendered CRDs. Only those that have no types in the SDK need another reading.
-func kinds(definitions []document, known []*model.CRD) map[string]model.CRDKind {
-	found := map[string]model.CRDKind{}
-	for _, d := range definitions {
+// identify adds the rendered CRDs to the plan. Only those that have no types in the SDK need another reading.
+func (r *Reading) identify(plan *model.Install, known []*model.CRD) {
+	plan.Kinds, plan.Definitions = map[string]model.CRDKind{}, map[string][]byte{}
+	for _, d := range r.definitions {
 		named := func(c *model.CRD) bool { return c.Name == d.name }
 		among := known
 		if !slices.ContainsFunc(among, named) {
 			among = d.read(new(diag.List))
 		}
-		if i := slices.IndexFunc(among, named); i >= 0 && among[i].Namespaced {
-			found[d.name] = model.CRDKind{Kind: among[i].Kind, Scope: "Namespaced"}
-		} else if i >= 0 {
-			found[d.name] = model.CRDKind{Kind: among[i].Kind, Scope: "Cluster"}
+		if i := slices.IndexFunc(among, named); i >= 0 {
+			kind := model.CRDKind{Kind: among[i].Kind, Scope: "Cluster"}
+			if among[i].Namespaced {
+				kind.Scope = "Namespaced"
+			}
+			plan.Kinds[d.name], plan.Definitions[d.name] = kind, among[i].Manifest
 		}
 	}
-	return found
 }
 
 func (d document) read(diags *diag.List) []*model.CRD {
-	return crd.Read([]yamldoc.File{{Name: d.file, Data: join([]document{d})}}, diags)
+	return crd.Read([]yamldoc.File{{Name: d.file, Data: join([]document{d}), Rendered: d.rendered}}, diags)
 }

@@ -30,25 +30,31 @@ type prober struct {
 	templates []*template
 	// renderings holds a func() *rendering for each set of values tried.
 	renderings sync.Map
+	// guesses counts the renderings that were spent on values which no condition pointed to.
+	guesses int
 }
 
 // rendering is the outcome of one set of values.
 type rendering struct {
-	err error
+	cluster helmrender.Cluster
+	values  table
+	err     error
 	// documents are by Helm's path of the template.
 	documents map[string][]document
 	folders   []helm.CRD
 }
 
-func (p *prober) render(values table) *rendering {
-	key, _ := json.Marshal(values)
+func (p *prober) render(values table) *rendering { return p.renderFor(helmrender.Cluster{}, values) }
+
+func (p *prober) renderFor(cluster helmrender.Cluster, values table) *rendering {
+	key, _ := json.Marshal([]any{cluster, values})
 	once, _ := p.renderings.LoadOrStore(string(key), sync.OnceValue(func() *rendering {
 		enabled := subcharts.Clone(p.chart)
-		manifests, err := helmrender.Render(enabled, values)
+		manifests, err := cluster.Render(enabled, values)
 		if err != nil {
 			return &rendering{err: err}
 		}
-		r := &rendering{documents: map[string][]document{}, folders: enabled.CRDObjects()}
+		r := &rendering{cluster: cluster, values: values, documents: map[string][]document{}, folders: enabled.CRDObjects()}
 		for path, text := range manifests {
 			r.documents[path] = slices.DeleteFunc(split(path, text), func(d document) bool { return onlyComments(d.text) })
 		}

@@ -171,7 +171,7 @@ func (p *prober) switchKeep(values table) (chosen []model.Setting) {
 		after := p.render(tried)
 		if after.err == nil && after.count(isKept) > before.count(isKept) && after.count(isCRD) == before.count(isCRD) &&
 			after.count(isOtherKept) == before.count(isOtherKept) {
-			s.Unless = []model.ValuePath{s.Path}
+			s.Unless, s.Keeps = []model.ValuePath{s.Path}, true
 			chosen, values, before = append(chosen, s), tried, after
 		}
 	}

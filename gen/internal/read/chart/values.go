@@ -78,7 +78,7 @@ func truthy(value any) bool {
 func addSet(sets []model.CRDSet, set model.CRDSet) []model.CRDSet {
 	for i, other := range sets {
 		if other.Unkept == set.Unkept && reflect.DeepEqual(other.When, set.When) {
-			sets[i].Names = append(other.Names, set.Names...)
+			sets[i].Names, sets[i].Optional = append(other.Names, set.Names...), append(other.Optional, set.Optional...)
 			return sets
 		}
 	}

@@ -62,6 +62,7 @@ func readDefinition(file string, node *yaml.Node, diags *diag.List) *model.CRD {
 	}
 	versionNodes := yamldoc.Items(yamldoc.Get(specNode, "versions"))
 	for i, version := range spec.Versions {
+		c.AllVersions = append(c.AllVersions, version.Name)
 		schemaNode := yamldoc.Get(specNode, "validation", "openAPIV3Schema")
 		if i < len(versionNodes) {
 			schemaNode = cmp.Or(yamldoc.Get(versionNodes[i], "schema", "openAPIV3Schema"), schemaNode)

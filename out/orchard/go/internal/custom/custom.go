@@ -6,6 +6,7 @@ package custom
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -18,11 +19,13 @@ import (
 )
 
 // Register creates a custom resource. args is a pointer to the kind's arguments, and is never nil.
-func Register(ctx *pulumi.Context, apiVersion, kind, name string, args any, res pulumi.CustomResource, opts []pulumi.ResourceOption) error {
+// versions are the others that its CRD has.
+func Register(ctx *pulumi.Context, apiVersion, kind, name string, args any, res pulumi.CustomResource, opts []pulumi.ResourceOption, versions ...string) error {
 	if err := wire.Check(args); err != nil {
 		return fmt.Errorf("%s %q: %w", kind, name, err)
 	}
 	opts = utilities.PkgResourceDefaultOpts(opts)
+	opts = append(opts, versionAliases(apiVersion, kind, versions, opts))
 	guard, err := gate.Attach(ctx, token(apiVersion, kind), name, res, opts)
 	if err != nil {
 		return fmt.Errorf("%s %q: %w", kind, name, err)
@@ -38,9 +41,11 @@ func Register(ctx *pulumi.Context, apiVersion, kind, name string, args any, res 
 	registered := make(chan struct{})
 	defer close(registered)
 	if ctx.DryRun() && !ctx.RunningWithMocks() {
+		object := maps.Clone(props)
 		props["status"] = unknownIf(props["status"], func() bool {
 			<-registered
-			return guard.InstallChanges()
+			inputs, _, err := wire.Resolve(ctx.Context(), object)
+			return err == nil && guard.Misjudged(inputs)
 		})
 	}
 	opts = append(opts, guard.Option(props))

@@ -7,31 +7,35 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi/internals"
+
+	"github.com/crd2sdk/crd2sdk/out/orchard/go/internal/stack"
+	"github.com/crd2sdk/crd2sdk/out/orchard/go/internal/wire"
 )
 
 // install is a declared install of the operator.
 type install struct {
-	owner    pulumi.Resource
-	parts    func() ([]pulumi.Resource, error)
-	outcomes []pulumi.Output
-	// finished waits for the parts. It returns false if they never will finish, as when they wait for the caller.
+	owner     pulumi.Resource
+	parts     func() ([]pulumi.Resource, error)
+	misjudges func(object resource.PropertyValue) bool
+	// finished waits until the parts have been created. It gives up, and returns false, if the program stops making
+	// requests first. That happens when the install depends on the very resource that is asking.
 	finished func() bool
 }
 
 // Install declares that owner, which has been registered, installs the operator on its Kubernetes provider.
 // This SDK's resources on that provider, whether declared before or after, will depend on parts.
-// outcomes are outputs that are unknown just in a preview in which the install changes.
-func Install(ctx *pulumi.Context, owner pulumi.Resource, parts pulumi.ResourceArrayInput, outcomes ...pulumi.Output) error {
+// misjudges says, in a preview, whether today's cluster would wrongly refuse an object, because the install is about to change.
+func Install(ctx *pulumi.Context, owner pulumi.Resource, parts func() ([]pulumi.Resource, error), misjudges func(resource.PropertyValue) bool) error {
 	r, err := runOf(ctx)
 	if err != nil {
 		return err
 	}
-	i := &install{owner: owner, outcomes: outcomes}
+	i := &install{owner: owner, misjudges: misjudges}
 	i.parts = sync.OnceValues(func() ([]pulumi.Resource, error) {
-		result, err := internals.UnsafeAwaitOutput(ctx.Context(), parts.ToResourceArrayOutput())
-		resources, _ := result.Value.([]pulumi.Resource)
+		resources, err := parts()
 		for _, part := range resources {
 			// A part that failed fails its dependants when Pulumi follows the edge.
 			_, _ = internals.UnsafeAwaitOutput(ctx.Context(), part.URN())
@@ -61,11 +65,12 @@ func (r *run) declaredInstalls() []*install {
 
 // findInstalls picks the resource's installs from those declared earlier or, failing that, later.
 func (g *Guard) findInstalls(earlier []*install) []*install {
-	unrelated := func(i *install) bool { return providerOf(i.owner) != providerOf(g.res) }
+	unrelated := func(i *install) bool { return ProviderOf(i.owner) != ProviderOf(g.res) }
 	found := slices.DeleteFunc(slices.Clone(earlier), unrelated)
 	if len(found) == 0 {
 		g.run.declared()
-		// Only an install declared later can itself depend on the resource.
+		// An install that was declared after the resource may take one of its outputs. An edge to it would be a cycle,
+		// so it counts only if it finishes without the resource.
 		found = slices.DeleteFunc(slices.Clone(g.run.declaredInstalls()), func(i *install) bool {
 			return unrelated(i) || i.owner == g.res || !i.finished()
 		})
@@ -89,21 +94,39 @@ func (g *Guard) edge() (resources []pulumi.Resource, err error) {
 	return resources, nil
 }
 
-// InstallChanges reports whether this is a preview in which the resource's install changes, so that the cluster
-// of today says nothing about the update. It blocks, and the resource must have been registered.
-func (g *Guard) InstallChanges() bool {
-	for _, i := range g.installs() {
-		for _, outcome := range i.outcomes {
-			if result, err := internals.UnsafeAwaitOutput(g.run.ctx.Context(), outcome); err == nil && !result.Known {
-				return true
-			}
-		}
+// Misjudged reports whether a preview would try the resource on today's cluster, and wrongly see it refused. object is
+// its inputs. It blocks, and the resource must have been registered.
+func (g *Guard) Misjudged(object resource.PropertyValue) bool {
+	if !slices.ContainsFunc(g.installs(), func(i *install) bool { return i.misjudges(object) }) {
+		return false
 	}
-	return false
+	// The engine tries no resource whose inputs are as they were.
+	saved, _ := stack.Saved(g.run.ctx)
+	urn, _ := g.urn()
+	outputs := saved[resource.URN(urn)]
+	return outputs == nil || !asBefore(object, outputs())
 }
 
-// providerOf returns a registered resource's Kubernetes provider, or nil for the default one.
-func providerOf(res pulumi.Resource) pulumi.ProviderResource {
+// asBefore compares inputs with the copy in a resource's outputs, to whose metadata the provider has added.
+func asBefore(inputs, outputs resource.PropertyValue) bool {
+	before, found := resource.PropertyPath{"__inputs"}.Get(outputs)
+	if !found || !before.IsObject() || inputs.ContainsUnknowns() {
+		return false
+	}
+	var open func(resource.PropertyValue) (any, bool)
+	open = func(v resource.PropertyValue) (any, bool) {
+		if !v.IsSecret() {
+			return nil, false
+		}
+		return wire.Reveal(v).MapRepl(nil, open), true
+	}
+	now := resource.NewPropertyValue(inputs.MapRepl(nil, open))
+	metadata, _ := resource.PropertyPath{"metadata"}.Get(before)
+	return wire.Merge(resource.NewProperty(resource.PropertyMap{"metadata": metadata}), now).DeepEquals(before)
+}
+
+// ProviderOf returns a registered resource's Kubernetes provider, or nil for the default one.
+func ProviderOf(res pulumi.Resource) pulumi.ProviderResource {
 	state, ok := res.(interface {
 		GetProvider(token string) pulumi.ProviderResource
 	})

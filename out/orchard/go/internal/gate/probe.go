@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi/internals"
 
@@ -16,23 +17,28 @@ import (
 // and 31 seconds, and then sleeps once more.
 const providerPatience = 63 * time.Second
 
-// probe asks a resource's provider questions that change nothing and cannot fail the run. Where the engine cannot
-// ask them, or the probe is nil, the answer is no, and the gate works as it would without.
+// probe asks a resource's provider whether its kind is missing, and whether the user has pressed Ctrl-C. Both only
+// shorten a wait. So where it cannot ask, as under mocks, in which the probe is nil, both answers are false.
 type probe struct {
 	ctx   *pulumi.Context
 	token string
 	opts  []pulumi.ResourceOption
 }
 
-func (g *Guard) probe() *probe {
+func (g *Guard) probe(inputs resource.PropertyValue) *probe {
 	if g.run.ctx.RunningWithMocks() {
 		return nil
 	}
 	opts := []pulumi.ResourceOption{pulumi.Version(g.options.Version), pulumi.PluginDownloadURL(g.options.PluginDownloadURL)}
-	if provider := providerOf(g.res); provider != nil {
+	if provider := ProviderOf(g.res); provider != nil {
 		opts = append(opts, pulumi.Provider(provider))
 	}
-	return &probe{g.run.ctx, g.token, opts}
+	// The type of a Patch resource is the kind and "Patch". The cluster has no kind of that name.
+	token := g.token
+	if kind, _ := (resource.PropertyPath{"kind"}).Get(inputs); kind.V != token[strings.LastIndex(token, ":")+1:] {
+		token = strings.TrimSuffix(token, "Patch")
+	}
+	return &probe{g.run.ctx, token, opts}
 }
 
 func (p *probe) exists(token, id string) (internals.UnsafeAwaitOutputResult, error) {

@@ -59,7 +59,7 @@ type ticket struct {
 	group    *group
 	probe    *probe
 	admitted chan struct{}
-	// The deadline counts from since. attempted is when the latest request started.
+	// since is the time from which the deadline counts, and attempted the time at which the latest request started.
 	since, attempted time.Time
 	// extra marks a resource that admitOneMore let in.
 	extra, failed bool

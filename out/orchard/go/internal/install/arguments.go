@@ -100,27 +100,15 @@ func withNulls(value any) any {
 func (a *arguments) unnamed() bool { return !a.opaque && a.options["name"] == nil }
 
 // inputs returns the inputs of the release. Each depends only on the resources that its own value came from.
-func (a *arguments) inputs(decided func() (*release, error)) pulumi.Map {
-	keys := []string{"allowNullValues", "chart", "name", "repositoryOpts", "values", "version"}
-	for key := range a.options {
-		keys = append(keys, key)
-	}
+func (a *arguments) inputs(values resource.PropertyMap) pulumi.Map {
 	inputs := pulumi.Map{"compat": pulumi.String("true")}
-	for _, key := range keys {
-		inputs[key] = wire.Defer(a.ctx, func() (value resource.PropertyValue, dependencies []pulumi.Resource, err error) {
-			r, err := decided()
-			if err != nil {
-				return value, nil, err
-			}
-			// A null with no dependency is not sent.
-			if value = r.inputs[resource.PropertyKey(key)]; value.IsNull() {
-				return value, nil, nil
-			}
-			sources := []any{a.options[key]}
-			if key == "values" {
-				sources = append(sources, a.values)
-			}
-			_, dependencies, err = wire.Resolve(a.ctx.Context(), sources)
+	for key, value := range values {
+		sources := []any{a.options[string(key)]}
+		if key == "values" {
+			sources = append(sources, a.values)
+		}
+		inputs[string(key)] = wire.Defer(a.ctx, func() (resource.PropertyValue, []pulumi.Resource, error) {
+			_, dependencies, err := wire.Resolve(a.ctx.Context(), sources)
 			return value, dependencies, err
 		})
 	}

@@ -13,13 +13,13 @@ import (
 // of the release, so any other choice would show as a change when the stack is run elsewhere.
 const sharedFolder = "/tmp"
 
-// unpack writes the SDK's copy of the chart where the provider can read it, and returns its path.
-func (in *installation) unpack() (string, error) {
-	data, err := fs.ReadFile(in.assets, assetsFolder+in.plan.Archive)
+// unpack writes a copy of the chart from the SDK's assets where the provider can read it, and returns its path.
+func (in *installation) unpack(archive string) (string, error) {
+	data, err := fs.ReadFile(in.assets, assetsFolder+archive)
 	if err != nil {
 		return "", err
 	}
-	path := sharedFolder + "/crd2sdk-" + in.plan.Archive
+	path := sharedFolder + "/crd2sdk-" + archive
 	sharedErr := replaceFile(path, data)
 	if sharedErr == nil {
 		return path, nil
@@ -28,7 +28,7 @@ func (in *installation) unpack() (string, error) {
 	if err != nil {
 		return "", errors.Join(sharedErr, err)
 	}
-	path = filepath.Join(cache, "crd2sdk", in.plan.Archive)
+	path = filepath.Join(cache, "crd2sdk", archive)
 	in.warn("the chart is installed from %s, which shows as a change on other machines: %v", path, sharedErr)
 	return path, replaceFile(path, data)
 }

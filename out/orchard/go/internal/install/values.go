@@ -5,10 +5,8 @@ package install
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
-	"gopkg.in/yaml.v3"
 
 	"github.com/crd2sdk/crd2sdk/out/orchard/go/internal/wire"
 )
@@ -36,6 +34,16 @@ func text(v resource.PropertyValue, path ...string) string {
 	value, _ := lookup(v, path...)
 	s, _ := value.V.(string)
 	return s
+}
+
+// texts returns the strings of the list at a path.
+func texts(v resource.PropertyValue, path ...string) (found []string) {
+	if list, _ := lookup(v, path...); list.IsArray() {
+		for _, item := range list.ArrayValue() {
+			found = append(found, text(item))
+		}
+	}
+	return found
 }
 
 func isTrue(v resource.PropertyValue, path ...string) bool {
@@ -98,54 +106,50 @@ func shield(v resource.PropertyValue) resource.PropertyValue {
 	return resource.NewProperty(shielded)
 }
 
-// fileValues returns what valueYamlFiles set. The provider merges the files itself, and reports those that it cannot read.
-func fileValues(files resource.PropertyValue) resource.PropertyValue {
-	if files = wire.Reveal(files); !files.IsArray() {
-		return files
+// leaves returns the path of each value below v that is no object.
+func leaves(v resource.PropertyValue) (paths [][]string) {
+	if v = wire.Reveal(v); !v.IsObject() {
+		return nil
 	}
-	var layers []resource.PropertyValue
-	for _, file := range files.ArrayValue() {
-		var document yaml.Node
-		if file = wire.Reveal(file); file.IsComputed() {
-			layers = append(layers, file)
-		} else if !file.IsAsset() {
-			continue
-		} else if data, err := file.AssetValue().Bytes(); err == nil && yaml.Unmarshal(data, &document) == nil && len(document.Content) > 0 {
-			layers = append(layers, fromYAML(document.Content[0], map[*yaml.Node]resource.PropertyValue{}))
+	for _, key := range v.ObjectValue().StableKeys() {
+		entry := wire.Reveal(v.ObjectValue()[key])
+		if !entry.IsObject() {
+			paths = append(paths, []string{string(key)})
+		}
+		for _, path := range leaves(entry) {
+			paths = append(paths, slices.Insert(path, 0, string(key)))
 		}
 	}
-	return layered(layers...)
+	return paths
 }
 
-// fromYAML reads a node as Helm does: a bare no or off is false, and a repeated key is no error.
-func fromYAML(node *yaml.Node, anchors map[*yaml.Node]resource.PropertyValue) (v resource.PropertyValue) {
-	switch node.Kind {
-	case yaml.AliasNode:
-		return anchors[node.Alias]
-	case yaml.MappingNode:
+// plain returns a value as encoding/json has it, with its secrets in the open and a stand-in for each unknown.
+func plain(v resource.PropertyValue, unknown any) any {
+	return v.MapRepl(nil, func(part resource.PropertyValue) (any, bool) {
+		if part.IsSecret() {
+			return plain(wire.Reveal(part), unknown), true
+		}
+		return unknown, part.IsComputed()
+	})
+}
+
+// withoutEmpty returns a value with its secrets in the open, less its nulls and, with zeros, all else that is not truthy.
+func withoutEmpty(v resource.PropertyValue, zeros bool) resource.PropertyValue {
+	switch v = wire.Reveal(v); {
+	case v.IsArray():
+		items := slices.Clone(v.ArrayValue())
+		for i, item := range items {
+			items[i] = withoutEmpty(item, zeros)
+		}
+		return resource.NewProperty(items)
+	case v.IsObject():
 		entries := resource.PropertyMap{}
-		for pair := range slices.Chunk(node.Content, 2) {
-			entries[resource.PropertyKey(pair[0].Value)] = fromYAML(pair[1], anchors)
+		for key, entry := range v.ObjectValue() {
+			if entry = withoutEmpty(entry, zeros); !entry.IsNull() && (!zeros || truthy(entry)) {
+				entries[key] = entry
+			}
 		}
-		v = resource.NewProperty(entries)
-		if merged := entries["<<"]; merged.IsObject() {
-			v = wire.Merge(merged, v)
-		}
-	case yaml.SequenceNode:
-		items := []resource.PropertyValue{}
-		for _, item := range node.Content {
-			items = append(items, fromYAML(item, anchors))
-		}
-		v = resource.NewProperty(items)
-	default:
-		if node.Style == 0 && slices.Contains([]string{"false", "no", "n", "off", "0"}, strings.ToLower(node.Value)) {
-			v = resource.NewProperty(false)
-		} else if node.Tag != "!!null" {
-			v = resource.NewProperty(node.Value)
-		}
-	}
-	if node.Anchor != "" {
-		anchors[node] = v
+		return resource.NewProperty(entries)
 	}
 	return v
 }

@@ -4,6 +4,8 @@ package wire
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"reflect"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
@@ -50,6 +52,9 @@ func Props(ctx *pulumi.Context, args any) pulumi.Map {
 		inputs := Snapshot(inputs)
 		props[name] = Defer(ctx, func() (merged resource.PropertyValue, dependencies []pulumi.Resource, err error) {
 			list, dependencies, err := Resolve(ctx.Context(), inputs)
+			if errors.Is(err, errInexact) {
+				err = fmt.Errorf("%s: %w", name, err)
+			}
 			if err != nil {
 				return merged, nil, err
 			}

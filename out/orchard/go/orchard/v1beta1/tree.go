@@ -50,7 +50,7 @@ func NewTree(ctx *pulumi.Context, name string, args *TreeArgs, opts ...pulumi.Re
 	if args == nil {
 		args = new(TreeArgs)
 	}
-	if err := custom.Register(ctx, "orchard.example.com/v1beta1", "Tree", name, args, r, opts); err != nil {
+	if err := custom.Register(ctx, "orchard.example.com/v1beta1", "Tree", name, args, r, opts, "v1"); err != nil {
 		return nil, err
 	}
 	return r, nil

@@ -1,0 +1,214 @@
+package install
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
+
+	"github.com/crd2sdk/crd2sdk/templates/go/decide"
+)
+
+// chartSurvey is what a run has found out about a chart's install.
+type chartSurvey struct {
+	*installation
+	*request
+	intent   decide.Intent
+	decision *decide.Decision
+	// steady says that the release stays as it is. Nothing more is then looked up for it.
+	steady bool
+	live   map[decide.ReleaseID]*liveRelease
+	// objects are those that the release will have. They are nil if that is not known.
+	objects []resource.PropertyValue
+}
+
+func (in *installation) installChart(args *arguments) (*outcome, error) {
+	if in.provider.rendersYAML {
+		return nil, errors.New("the provider has renderYamlToDirectory, which a Helm release ignores: it would install into whatever cluster " +
+			"it finds. To render the chart there, declare a helm.sh/v4 Chart with that provider in place of this component")
+	}
+	r, err := in.resolve(args)
+	if err != nil {
+		return nil, err
+	}
+	if err := errors.Join(in.provider.checkOptions(r), in.locate(r)); err != nil {
+		return nil, err
+	}
+	s := &chartSurvey{installation: in, request: r, live: map[decide.ReleaseID]*liveRelease{}}
+	err = s.survey()
+	undecided := in.ctx.DryRun() && errors.Is(err, errUndecided)
+	if undecided {
+		s.steady = false
+		s.decision, err = in.undecided(s.intent)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return s.carryOut(args, undecided)
+}
+
+func (s *chartSurvey) survey() (err error) {
+	s.intent = decide.Intent{
+		Versions:  decide.Versions{Chart: text(s.inputs["version"]), SDK: s.plan.SDKVersion},
+		Overwrite: texts(s.options, "overwriteCrds"), Options: "HelmOptions",
+	}
+	if err := s.findShipped(); err != nil {
+		return err
+	}
+	if s.hasCluster() && s.isUnknown(s.plan) {
+		return errUndecided
+	}
+	cluster, err := s.findReleases()
+	if err != nil {
+		return err
+	}
+	if !s.steady || s.plan.Apart != "" || s.other() && len(s.plan.Applied) > 0 {
+		if err := s.findRendered(); err != nil {
+			return err
+		}
+	}
+	excluded := texts(s.options, "excludeCrds")
+	s.intent.Applied = slices.DeleteFunc(s.intent.Applied, func(c *decide.CRD) bool { return decide.Matches(excluded, c.Name()) })
+
+	memory := s.history.memory(s.saved)
+	if s.steady {
+		s.intent.Rendered = nil
+	} else {
+		s.intent.Release = s.wanted()
+		// A run that was refused over that release has left its reading of the record in the state.
+		if occupant := s.live[s.id]; occupant != nil {
+			record := recordObject(s.id, occupant.Revision)
+			memory.Interrupted = s.state[s.history.component] != nil && !s.history.has(record.patchToken(), recordRole(s.id, occupant.Revision))
+		}
+	}
+	s.decision, err = s.decide(s.intent, memory, cluster)
+	return err
+}
+
+func (s *chartSurvey) wanted() *decide.Wanted {
+	w := &decide.Wanted{
+		ID: s.id, VersionAsked: text(s.options, "version") != "",
+		Values: leaves(s.values), ReplacesValues: s.isOn("resetValues") || s.isOn("reuseValues"),
+		KeepOff: s.keepOff(s.plan), DeleteCRDs: s.isOn("deleteCrds"), TakeOwnership: s.isOn("takeOwnership"),
+		Adopt: s.isOn("adoptRelease"), Adopting: s.adopting,
+	}
+	if !s.otherChart {
+		w.Chart = s.plan.Name
+	}
+	for _, set := range s.plan.Rendered {
+		w.KnownCRDs = slices.Concat(w.KnownCRDs, set.Names, set.Optional)
+	}
+	return w
+}
+
+// findShipped takes the CRDs of the chart's crds/ folders from the SDK's assets.
+func (s *chartSurvey) findShipped() (err error) {
+	excluded := texts(s.options, "excludeCrds")
+	if !s.other() && s.plan.Apart == "" {
+		var possible []string
+		for _, set := range s.plan.Applied {
+			possible = append(possible, set.Names...)
+		}
+		if err := checkExcluded(excluded, possible); err != nil && !s.options.ContainsUnknowns() {
+			return err
+		}
+	}
+	if len(excluded) > 0 {
+		// Helm would create those that are missing.
+		s.inputs["skipCrds"] = resource.NewProperty(true)
+	}
+	if !s.other() && !s.isOn("skipCrds") {
+		names, _ := enabled(s.plan.Applied, s.values)
+		s.intent.Applied, err = s.shippedCRDs(slices.DeleteFunc(names, func(name string) bool { return decide.Matches(excluded, name) }))
+	}
+	return err
+}
+
+// findReleases reads the stack's release and the wanted one, unless they are one that stays as it is.
+func (s *chartSurvey) findReleases() (cluster decide.Cluster, err error) {
+	if !s.hasCluster() {
+		return cluster, nil
+	}
+	known := map[decide.ReleaseID]int{s.id: 0}
+	if saved := s.saved; saved != nil {
+		known[saved.id] = saved.revision()
+	}
+	cluster.Releases = map[decide.ReleaseID]*decide.Release{}
+	for id, revision := range known {
+		last, err := s.lastRevision(id, revision)
+		if s.steady = err == nil && last == revision && s.isAsSaved(); err != nil || s.steady {
+			return cluster, err
+		}
+		if last > 0 {
+			if s.live[id], err = s.readRelease(id, last); err != nil {
+				return cluster, err
+			}
+			cluster.Releases[id] = &s.live[id].Release
+		}
+	}
+	return cluster, nil
+}
+
+// findRendered has the provider render the chart, which shows exactly which CRDs these values bring.
+func (s *chartSurvey) findRendered() (err error) {
+	if s.objects, err = s.render(s.rendering()); err != nil {
+		if s.values.ContainsUnknowns() && s.hasCluster() {
+			return errUndecided
+		}
+		return s.assumeRendered()
+	}
+	if s.intent.Rendered, err = crdsIn(s.objects, func(crd resource.PropertyValue) bool { return hookEvents(crd) == "" }); err != nil {
+		return err
+	}
+
+	// What the whole chart has beyond that is for the SDK to apply.
+	whole := s.rendering()
+	whole.SkipFolders = s.isOn("skipCrds")
+	if s.plan.Apart != "" && !s.other() {
+		if whole.Path, err = s.unpack(s.plan.Archive); err != nil {
+			return err
+		}
+		whole.APIs = s.plan.APIs
+	} else if !s.other() || whole.SkipFolders || len(s.plan.Applied) == 0 {
+		return nil
+	}
+	all, err := s.render(whole)
+	if err != nil {
+		return fmt.Errorf("cannot tell which CRDs the chart has: %w", err)
+	}
+	s.intent.Applied, err = crdsIn(all, func(crd resource.PropertyValue) bool {
+		name := text(crd, "metadata", "name")
+		return !slices.ContainsFunc(s.objects, func(o resource.PropertyValue) bool {
+			return text(o, "kind") == crdKind && text(o, "metadata", "name") == name
+		})
+	})
+	return err
+}
+
+// assumeRendered goes by the plan, where the chart renders only in Helm.
+func (s *chartSurvey) assumeRendered() error {
+	if s.other() && len(s.plan.Applied) > 0 {
+		s.warn("CRDs in the chart's crds/ folder will not be upgraded: this SDK has those of %s %s, and HelmOptions names another chart or version", s.plan.Name, s.plan.Version)
+	}
+	if s.plan.Apart != "" && !s.other() && s.hasCluster() {
+		s.warn("%v, so its CRDs are left to Helm, which does not upgrade all of them", errNoRendering)
+		if err := s.useArchive(s.request, s.plan.Archive); err != nil {
+			return err
+		}
+	}
+	names, unkept := enabled(s.plan.Rendered, s.values)
+	if s.other() && unkept && !s.isOn("deleteCrds") {
+		return fmt.Errorf("Helm would delete this chart's CRDs with the release, and every object of their kinds; the SDK prevents that "+ //nolint:staticcheck // Helm is a name.
+			"only for its own copy of %s %s. Generate it from the chart that you want, or accept that with HelmOptions.DeleteCrds", s.plan.Name, s.plan.Version)
+	}
+	outlines, err := readOutlines(s.assets)
+	for _, name := range names {
+		c := &decide.CRD{Metadata: decide.Metadata{Name: name, Annotations: map[string]string{decide.KeepKey: "keep"}}}
+		if !s.other() {
+			c.Outline = outlines[name]
+		}
+		s.intent.Rendered = append(s.intent.Rendered, c)
+	}
+	return err
+}

@@ -1,0 +1,92 @@
+// Package stack is what all generated SDKs in one run of a program share: the saved state, and a lock on each CRD.
+// Each SDK has its own copy of this package, so they meet in a variable of the standard library.
+package stack
+
+import (
+	"context"
+	"expvar"
+	"fmt"
+	"path"
+	"sync"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+)
+
+// table is published by the first copy of this package to start. What it holds must have types that all copies know.
+type table struct{ sync.Map }
+
+func (*table) String() string { return "{}" }
+
+type anyTable interface {
+	LoadOrStore(key, value any) (any, bool)
+	Delete(key any)
+}
+
+var runs = func() anyTable {
+	const name = "crd2sdk.v1"
+	if expvar.Get(name) == nil {
+		expvar.Publish(name, new(table))
+	}
+	return expvar.Get(name).(anyTable)
+}()
+
+// shared returns the value that the first caller in a run gave for a key.
+func shared[T any](ctx *pulumi.Context, key string, value T) T {
+	// Derived contexts share their Log, and two stacks in one process do not.
+	run, known := runs.LoadOrStore(ctx.Log, new(sync.Map))
+	if !known {
+		context.AfterFunc(ctx.Context(), func() { runs.Delete(ctx.Log) })
+	}
+	first, _ := run.(*sync.Map).LoadOrStore(key, value)
+	return first.(T)
+}
+
+// Lock waits until no other install of this run holds a name, and holds it until unlock is first called.
+func Lock(ctx *pulumi.Context, name string) (unlock func()) {
+	mutex := shared(ctx, "lock "+name, new(sync.Mutex))
+	mutex.Lock()
+	return sync.OnceFunc(mutex.Unlock)
+}
+
+// State has the outputs of each resource, with its secrets in the open: compare them, and never pass them on.
+type State = map[resource.URN]func() resource.PropertyValue
+
+// Saved returns the state as the backend had it at the first call in this run. `pulumi up --refresh` has not updated that.
+func Saved(ctx *pulumi.Context) (State, error) {
+	return shared(ctx, "saved", sync.OnceValues(func() (State, error) { return read(ctx) }))()
+}
+
+func read(ctx *pulumi.Context) (State, error) {
+	state := State{}
+	if ctx.RunningWithMocks() {
+		return state, nil
+	}
+	var answer struct {
+		Resources map[string]struct {
+			Outputs any `pulumi:"outputs"`
+		} `pulumi:"outputs"`
+	}
+	ask := func(stack string) error {
+		args := struct {
+			Name string `pulumi:"stackName"`
+		}{stack}
+		_, err := ctx.InvokePackageRaw("pulumi:pulumi:readStackResourceOutputs", args, &answer, "")
+		return err
+	}
+	// Self-managed backends of the old layout know a stack only by its short name.
+	if err := ask(path.Join(ctx.Organization(), ctx.Project(), ctx.Stack())); err != nil && (ctx.Organization() != "organization" || ask(ctx.Stack()) != nil) {
+		return nil, fmt.Errorf("reading the stack's state: %w", err)
+	}
+	for name, r := range answer.Resources {
+		if urn := resource.URN(name); urn.IsValid() {
+			state[urn] = sync.OnceValue(func() resource.PropertyValue { return resource.NewPropertyValueRepl(r.Outputs, nil, withoutAssets) })
+		}
+	}
+	return state, nil
+}
+
+func withoutAssets(value any) (resource.PropertyValue, bool) {
+	_, isAsset := value.(pulumi.AssetOrArchive)
+	return resource.NewNullProperty(), isAsset
+}
