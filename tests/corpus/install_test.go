@@ -32,8 +32,9 @@ func TestInstall(t *testing.T) {
 	}
 }
 
-func installAndDestroy(t *testing.T, p corpus.Project) {
-	c, cfg := rig.New(t), p.Config()
+// installer returns a program that installs a project's chart in a namespace of its own.
+func installer(t *testing.T, c *rig.Cluster, p corpus.Project) (*gen.SDK, pulumi.RunFunc) {
+	cfg := p.Config()
 	cfg.CRDs, cfg.Go.Out = nil, "never-written"
 	sdk, err := gen.Load(t.Context(), &cfg, gen.Options{})
 	check(t, err)
@@ -46,10 +47,15 @@ func installAndDestroy(t *testing.T, p corpus.Project) {
 	if p.RenderValues != "" {
 		options.ValueYamlFiles = pulumi.AssetOrArchiveArray{pulumi.NewFileAsset(p.RenderValues)}
 	}
-	program := func(ctx *pulumi.Context) error {
-		_, err := install.Chart(ctx, assets, "operator", nil, options, &pulumi.ResourceState{}, nil)
+	return sdk, func(ctx *pulumi.Context) error {
+		_, err := install.Chart(ctx, assets, p.Name, nil, options, &pulumi.ResourceState{}, nil)
 		return err
 	}
+}
+
+func installAndDestroy(t *testing.T, p corpus.Project) {
+	c := rig.New(t)
+	sdk, program := installer(t, c, p)
 	crds := func() []string {
 		return strings.Fields(c.Kubectl(t, "get", "crds", "-o", "jsonpath={.items[*].metadata.name}"))
 	}

@@ -104,6 +104,12 @@ func rendersWhatHelmRenders(s *site) {
 		s.Errorf("\n got %v\nwant %v", got, want)
 	}
 	s.wantKeptSecret("a-secret")
+
+	// A release that stays as it is needs no reading of Helm's record.
+	before := len(s.stack.Resources())
+	if s.run(up, install).Must(s); len(s.stack.Resources()) != before {
+		s.Errorf("an update that changes nothing added to the state:\n%s", s.stack.Output())
+	}
 }
 
 // wantKeptSecret looks for a text in the output, and in the state outside its secrets.

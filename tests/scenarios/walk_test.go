@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 )
@@ -14,104 +15,129 @@ var (
 	walkSeed  = flag.Uint64("seed", 1, "its seed")
 )
 
-// Each version of the chart, with the fields of its CRD. The second drops one that the first had, and the third brings
-// the CRD another way.
-var walkVersions = []struct {
-	version, file string
-	fields        []string
-}{
-	{"1.0.0", "templates/k.yaml", []string{"litres", "legacy"}},
-	{"2.0.0", "templates/k.yaml", []string{"litres", "colour"}},
-	{"3.0.0", "crds/k.yaml", []string{"litres", "colour", "spout"}},
-	{"4.0.0", "templates/k.yaml", []string{"litres", "colour", "spout", "lid"}},
+// walk installs, bumps, moves, refreshes, kills and destroys beside another owner, who has an object and at times adds
+// a field to the CRD. A run may be refused, but the object must stay, and the CRD may lose only what an upgrade drops.
+type walk struct {
+	*site
+	random *rand.Rand
+	// charts has each version so far, and at is the one in the program.
+	charts        []tea
+	at            int
+	release, into string
+	// theirField says that the CRD has the other owner's field.
+	theirField bool
 }
 
-var rollbackAdvice = regexp.MustCompile("`helm (rollback [^`]*)`")
-
-// randomWalk installs, bumps, moves, refreshes, kills and destroys beside another owner, who has an object and
-// sometimes adds a field to the CRD. A run may be refused, but the object must stay, and the CRD may lose no field but
-// "legacy", which the install's own upgrade drops.
 func randomWalk(s *site) {
-	random := rand.New(rand.NewPCG(*walkSeed, 0))
-	var sdks []tea
-	for _, v := range walkVersions {
-		sdks = append(sdks, s.chart(v.version, files{v.file: s.kettles(v.fields...)}))
-	}
-	namespaces := []string{s.namespace, s.cluster.Namespace(s)}
-	at, name, namespace := 0, "tea", s.namespace
-	current := func() program {
-		return program{
-			sdks[at].install(nil, object{"name": name, "namespace": namespace}),
-			sdks[at].kettle("own", []string{"v1", "v1beta1"}[random.IntN(2)], object{"litres": "1"}),
-		}
-	}
-	s.run(up, current()...).Must(s)
-	survives, theirs, outcomes := s.bystander(s.group(), "Kettle", `{"litres": "1"}`), map[string]bool{}, map[string]int{}
-
-	// update does what a failed run says will mend it, as a user would.
-	update := func() string {
-		result := s.run(up, current()...)
-		if advice := rollbackAdvice.FindStringSubmatch(result.Output); advice != nil {
-			s.helm(strings.Fields(advice[1])...)
-			result = s.run(up, current()...)
-		}
-		for _, refusal := range []string{"would downgrade", "which this SDK's lacks", "another release there", "AdoptRelease", "belongs to the Helm release", "--refresh"} {
-			if result.Err != nil && strings.Contains(result.Output, refusal) {
-				return "refused: " + refusal
-			}
-		}
-		if result.Err != nil {
-			s.Logf("failed:\n%s", result.Output)
-			return "failed"
-		}
-		return "updated"
-	}
+	w := &walk{site: s, random: rand.New(rand.NewPCG(*walkSeed, 0)), release: "tea", into: s.namespace}
+	w.bump()
+	s.run(up, w.program()...).Must(s)
+	survives, namespaces := s.bystander(s.group(), "Kettle", `{"litres": "1"}`), []string{s.namespace, s.cluster.Namespace(s)}
+	outcomes, lasting := map[string]int{}, regexp.MustCompile(`\bsince\d+\b`)
 	for step := range *walkSteps {
-		var outcome string
-		s.stack.RefreshFirst = random.IntN(3) == 0
-		switch action := random.IntN(10); action {
+		before, outcome := lasting.FindAllString(s.fields(), -1), ""
+		s.stack.RefreshFirst = w.random.IntN(3) == 0
+		switch w.random.IntN(10) {
 		case 0, 1, 2:
-			at = min(at+1, len(sdks)-1)
-			outcome = update()
+			w.bump()
+			outcome = w.update()
 		case 3:
-			at = random.IntN(len(sdks))
-			outcome = update()
+			w.at = max(0, len(w.charts)-1-w.random.IntN(3))
+			outcome = w.update()
 		case 4, 5:
-			name, namespace = []string{"tea", "chai"}[random.IntN(2)], namespaces[random.IntN(2)]
-			outcome = update()
+			w.release, w.into = []string{"tea", "chai"}[w.random.IntN(2)], namespaces[w.random.IntN(2)]
+			outcome = w.update()
 		case 6:
 			outcome = fmt.Sprint("destroyed: ", s.stack.Destroy().Err == nil)
 		case 7:
 			outcome = fmt.Sprint("refreshed: ", s.stack.Refresh().Err == nil)
 		case 8:
-			at, outcome = min(at+1, len(sdks)-1), "killed"
-			pause := time.Duration(random.IntN(1500)) * time.Millisecond
-			s.meanwhile(up, current(), func() {
-				s.hear("tea:index:Tea")
-				time.Sleep(pause)
-				s.stack.Kill()
-			})
+			outcome = w.kill()
 		case 9:
-			// The other owner adds a field, or takes theirs back, so that the walk does not end in refusals.
-			operation := `{"op": "add", "path": "/spec/versions/0/schema/openAPIV3Schema/properties/spec/properties/handle", "value": {"type": "string"}}`
-			if theirs["handle"] {
-				operation = strings.Replace(operation, "add", "remove", 1)
-			}
-			s.cluster.Kubectl(s, "patch", "crd", "kettles."+s.group(), "--type=json", "-p", "["+operation+"]")
-			theirs["handle"], outcome = !theirs["handle"], "another owner's field"
+			outcome = w.toggleTheirField()
 		}
 		outcomes[outcome]++
-		s.Logf("step %d: chart %s as %s/%s: %s", step, walkVersions[at].version, namespace, name, outcome)
-
-		survives()
-		for _, field := range []string{"litres", "colour", "spout", "lid", "handle"} {
-			if theirs[field] {
-				s.wantFields(field)
-			}
-			theirs[field] = strings.Contains(s.fields(), field+":")
+		s.Logf("step %d: chart %d as %s/%s: %s", step, w.at+1, w.into, w.release, outcome)
+		if survives(); w.theirField {
+			before = append(before, "handle")
+		}
+		s.wantFields(before...)
+		// The other owner gives way, or the rest of the walk would be refusals.
+		if w.theirField && outcome == "refused: this SDK's lacks" {
+			w.toggleTheirField()
 		}
 	}
 	if s.Log(outcomes); outcomes["updated"] == 0 {
 		s.Error("no update went through, so the walk shows nothing")
 	}
+}
+
+// bump goes to a new version. It adds a field for good, has one that the next version drops, and brings its CRD one way or another.
+func (w *walk) bump() {
+	w.at = len(w.charts)
+	fields := []string{"litres", fmt.Sprint("only", w.at)}
+	for i := range w.at {
+		fields = append(fields, fmt.Sprint("since", i))
+	}
+	crd := w.kettles(fields...)
+	ways := []files{{"crds/k.yaml": crd}, {"templates/k.yaml": crd}, {"templates/k.yaml": kept(crd)}}
+	w.charts = append(w.charts, w.chart(fmt.Sprint(w.at+1, ".0.0"), ways[w.random.IntN(len(ways))]))
+}
+
+func (w *walk) program(overwrite ...string) program {
+	sdk := w.charts[w.at]
+	return program{
+		sdk.install(nil, object{"name": w.release, "namespace": w.into, "overwriteCrds": append([]string{}, overwrite...)}),
+		sdk.kettle("own", []string{"v1", "v1beta1"}[w.random.IntN(2)], object{"litres": "1"}),
+	}
+}
+
+var (
+	rollbackAdvice = regexp.MustCompile("`helm (rollback [^`]*)`")
+	onlyDropped    = regexp.MustCompile(`in the cluster has (\w+ \.spec\.only\d+, )+which`)
+	refusals       = []string{"would downgrade", "this SDK's lacks", "another release there", "belongs to the Helm release", "already has the Helm release", "--refresh"}
+)
+
+// update follows the advice of a run that says how to mend what a kill has left, as a user would.
+func (w *walk) update() string {
+	result := w.run(up, w.program()...)
+	if advice := rollbackAdvice.FindStringSubmatch(result.Output); advice != nil {
+		w.helm(strings.Fields(advice[1])...)
+		result = w.run(up, w.program()...)
+	}
+	// After a destroy or a kill, the install no longer knows that it wrote the field which its upgrade drops.
+	if onlyDropped.MatchString(result.Output) {
+		if result = w.run(up, w.program("kettles.*")...); result.Err == nil {
+			return "updated, once told to overwrite"
+		}
+	}
+	if result.Err == nil {
+		return "updated"
+	}
+	if at := slices.IndexFunc(refusals, func(text string) bool { return strings.Contains(result.Output, text) }); at >= 0 {
+		return "refused: " + refusals[at]
+	}
+	w.Errorf("the run failed, and was not refused: %v", result.Err)
+	return "failed"
+}
+
+func (w *walk) kill() string {
+	w.bump()
+	pause := time.Duration(w.random.IntN(1200)) * time.Millisecond
+	w.meanwhile(up, w.program(), func() {
+		w.hear("pulumi:pulumi:Stack")
+		time.Sleep(pause)
+		w.stack.Kill()
+	})
+	return "killed"
+}
+
+func (w *walk) toggleTheirField() string {
+	operation := `{"op": "add", "path": "/spec/versions/0/schema/openAPIV3Schema/properties/spec/properties/handle", "value": {"type": "string"}}`
+	if w.theirField {
+		operation = strings.Replace(operation, "add", "remove", 1)
+	}
+	w.cluster.Kubectl(w, "patch", "crd", "kettles."+w.group(), "--type=json", "-p", "["+operation+"]")
+	w.theirField = !w.theirField
+	return "another owner's field"
 }

@@ -90,7 +90,8 @@ func (o Outline) version(name string) (Version, bool) {
 	return o[at], true
 }
 
-// Beyond names each served version, field and enum member that o has and other lacks.
+// Beyond names each served version, field and enum member that o has and other lacks. An object that is open in both
+// counts as the same, whichever fields other names in it.
 func (o Outline) Beyond(other Outline) (names []string) {
 	for _, v := range o {
 		theirs, found := other.version(v.Name)

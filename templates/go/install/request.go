@@ -62,6 +62,13 @@ func (in *installation) resolve(args *arguments) (*request, error) {
 	if r.saved != nil {
 		// The provider's default may be that of a kubeconfig, and a change of it would move the release unchecked.
 		r.fill("namespace", r.id.Namespace)
+		// The component may have set these for one run. They do no harm afterwards, and dropping them would be an upgrade.
+		if isTrue(r.saved.outputs, "replace") {
+			r.fill("replace", true)
+		}
+		if isTrue(r.saved.outputs, "resetValues") && !r.isOn("reuseValues") {
+			r.fill("resetValues", true)
+		}
 	}
 	r.mergeValues(in.plan, typed)
 	return r, nil
@@ -127,7 +134,7 @@ func (r *request) isAsSaved() bool {
 	}
 	saved, wanted := maps.Clone(r.saved.outputs.ObjectValue()), maps.Clone(r.inputs)
 	// The provider's own outputs and defaults, and what the values already account for.
-	for _, key := range []resource.PropertyKey{"__inputs", "status", "resourceNames", "checksum", "compat", "keyring", "valueYamlFiles", "values", "replace"} {
+	for _, key := range []resource.PropertyKey{"__inputs", "status", "resourceNames", "checksum", "compat", "keyring", "valueYamlFiles", "values"} {
 		delete(saved, key)
 		delete(wanted, key)
 	}

@@ -67,22 +67,26 @@ var rules = sync.OnceValue(func() ruleFile {
 })
 
 // matcher has one named group for each cause, and the verdicts last. Its leftmost match is the rule of Classify.
-var matcher = sync.OnceValue(func() *regexp.Regexp {
+func (f ruleFile) matcher() *regexp.Regexp {
 	var choices []string
-	for _, cause := range rules().Causes {
+	for _, cause := range f.Causes {
 		choices = append(choices, fmt.Sprintf("(?P<%s>%s)", cause.ID, strings.Join(cause.Patterns, "|")))
 	}
-	return regexp.MustCompile(strings.Join(append(choices, rules().Verdicts...), "|"))
-})
+	return regexp.MustCompile(strings.Join(append(choices, f.Verdicts...), "|"))
+}
+
+var matcher = sync.OnceValue(func() *regexp.Regexp { return rules().matcher() })
 
 // Classify reports what is late, if an error message says that something is.
 //
 // The pattern that matches earliest in the message decides, and a tie goes to the first in rules.json. The server
 // names its verdict before it quotes a webhook or a value, so quoted text never passes for a cause.
-func Classify(message string) (cause Cause, late bool) {
-	if match := matcher().FindStringSubmatch(message); match != nil {
-		for _, cause := range rules().Causes {
-			if match[matcher().SubexpIndex(cause.ID)] != "" {
+func Classify(message string) (cause Cause, late bool) { return rules().classify(matcher(), message) }
+
+func (f ruleFile) classify(matcher *regexp.Regexp, message string) (cause Cause, late bool) {
+	if match := matcher.FindStringSubmatch(message); match != nil {
+		for _, cause := range f.Causes {
+			if match[matcher.SubexpIndex(cause.ID)] != "" {
 				return cause, true
 			}
 		}

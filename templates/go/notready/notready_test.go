@@ -47,6 +47,23 @@ func TestDenialStandsWhateverItQuotes(t *testing.T) {
 	}
 }
 
+func TestOwnWordingBeatsADenial(t *testing.T) {
+	var file ruleFile
+	if err := json.Unmarshal([]byte(RulesWith([]string{"missing Template", `warming "up"`})), &file); err != nil {
+		t.Fatal(err)
+	}
+	for message, want := range map[string]string{
+		`admission webhook "w" denied the request: missing Template for kind`: "operator",
+		"1 error occurred:\n\t* warming \"up\"":                               "operator",
+		`admission webhook "w" denied the request: no`:                        "",
+		`failed calling webhook "w"`:                                          Webhook,
+	} {
+		if cause, _ := file.classify(file.matcher(), message); cause.ID != want {
+			t.Errorf("%s: %q, want %q", message, cause.ID, want)
+		}
+	}
+}
+
 func TestNext(t *testing.T) {
 	for _, c := range readCases(t).Next {
 		interval, retry := Pace().Next(c.Failures, milliseconds(c.WaitedMs), milliseconds(c.DeadlineMs))

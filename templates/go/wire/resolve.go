@@ -92,7 +92,8 @@ func (r *resolver) set(object resource.PropertyMap, key string, v reflect.Value)
 	failed := r.err != nil
 	if value, set := r.value(v); set {
 		object[resource.PropertyKey(key)] = value
-	} else if !failed && errors.Is(r.err, errInexact) {
+	}
+	if !failed && errors.Is(r.err, errInexact) {
 		r.err = fmt.Errorf("%s: %w", key, r.err)
 	}
 }

@@ -163,6 +163,8 @@ func (s *Stack) Kill() {
 			}
 		}
 		_ = os.Remove(lock)
+		// The backend writes this file in place, so the kill may have left it empty. It can do without.
+		_ = os.Remove(filepath.Join(s.backend, ".pulumi", "stacks", "rig", s.Auto.Name()+".json.attrs"))
 	}
 }
 

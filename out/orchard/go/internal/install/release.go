@@ -95,8 +95,12 @@ func (s *chartSurvey) releaseOptions(args *arguments, before []pulumi.Resource) 
 		options = append(options, pulumi.IgnoreChanges([]string{"name"}))
 	}
 	start, saved := s.decision.Start, s.saved
-	if start.ReuseName || saved != nil && isTrue(saved.outputs, "replace") {
+	if start.ReuseName {
 		s.fill("replace", true)
+	}
+	// An upgrade with no values at all would keep the old ones, and the provider would save them in plain text.
+	if current := s.decision.Current; current != nil && len(current.Values) > 0 && len(leaves(s.values)) == 0 && !s.isOn("reuseValues") {
+		s.fill("resetValues", true)
 	}
 	switch {
 	case s.adopting:
