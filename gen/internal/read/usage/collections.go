@@ -18,12 +18,11 @@ func set(s, key, value symbol) {
 			value.mark(Mentioned)
 			continue
 		}
-		t.dict.changes++
 		if len(names) == 0 {
-			t.dict.rest = union(t.dict.rest, value)
+			t.dict.rest = t.dict.grow(t.dict.rest, value)
 		}
 		for _, name := range names {
-			t.dict.entries[name] = union(t.dict.entries[name], value)
+			t.dict.entries[name] = t.dict.grow(t.dict.entries[name], value)
 		}
 	}
 }
@@ -70,8 +69,7 @@ func (t *tracer) callMap(name string, args []symbol) (symbol, bool) {
 		all.mark(AsMap)
 		for _, target := range first {
 			if target.dict != nil {
-				target.dict.merged = union(target.dict.merged, all)
-				target.dict.changes++
+				target.dict.merged = target.dict.grow(target.dict.merged, all)
 			}
 		}
 		return all, true

@@ -34,8 +34,19 @@ type dict struct {
 	rest symbol
 	// merged holds the maps that were merged into this one.
 	merged symbol
-	// changes counts the calls of set and merge, after which a template may give another result for this map.
+	// changes counts the calls of set and merge that added something, after which a template may give another result for this map.
 	changes int
+	// writing is set while the map is being serialized.
+	writing bool
+}
+
+// grow returns a part of d with more terms. Library charts set the same keys before each include, which is no change.
+func (d *dict) grow(part, more symbol) symbol {
+	grown := union(part, more)
+	if len(grown) > len(part) {
+		d.changes++
+	}
+	return grown
 }
 
 type list struct{ items []symbol }

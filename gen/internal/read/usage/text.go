@@ -89,7 +89,7 @@ func (t *tracer) print(s symbol, form Form) *text {
 	return choice(choices...)
 }
 
-// maxNesting bounds the maps and lists that are followed into one another: `set` can make a map hold itself.
+// maxNesting bounds the maps and lists that are followed into one another.
 const maxNesting = 8
 
 // serialize returns the output of writing s as YAML.
@@ -107,12 +107,17 @@ func (t *tracer) serialize(s symbol, nesting int) *text {
 			for _, item := range term.list.items {
 				choices = append(choices, &text{indent: 2, parts: []*text{{literal: "- "}, t.serialize(item, nesting+1)}})
 			}
+		case term.dict != nil && term.dict.writing:
+			// After `$m = dict "key" $m`, which may stand in a branch, the map seems to hold itself.
+			choices = append(choices, opaque)
 		case term.dict != nil && term.dict.entries["Files"] == nil: // not the context, which holds all values
+			term.dict.writing = true
 			for _, key := range slices.Sorted(maps.Keys(term.dict.entries)) {
 				entry := t.serialize(term.dict.entries[key], nesting+1)
 				choices = append(choices, sequence(&text{literal: key + ":"}, onNewLine(2, entry)))
 			}
 			choices = append(choices, sequence(opaque, &text{literal: ":"}, onNewLine(2, t.serialize(term.dict.rest, nesting+1))))
+			term.dict.writing = false
 		default:
 			choices = append(choices, t.print(symbol{term}, Plain))
 		}
