@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -13,7 +14,7 @@ import (
 	"github.com/crd2sdk/crd2sdk/gen/internal/convert"
 	"github.com/crd2sdk/crd2sdk/gen/internal/emit/golang"
 	"github.com/crd2sdk/crd2sdk/gen/internal/emit/nodejs"
-	"github.com/crd2sdk/crd2sdk/gen/model"
+	"github.com/crd2sdk/crd2sdk/gen/internal/paths"
 	"github.com/crd2sdk/crd2sdk/internal/yamldoc"
 )
 
@@ -28,11 +29,27 @@ type Converted struct {
 // Secret is a value that a converted program takes from the stack's configuration, and where the input has it.
 type Secret = convert.Secret
 
-var printers = map[string]func(*convert.Program, *config.Config) ([]byte, error){
-	"go": printGo,
-	"typescript": func(program *convert.Program, cfg *config.Config) ([]byte, error) {
-		return convert.TypeScript(program, nodejs.Options{Package: cfg.NodeJS.Package}), nil
-	},
+type printer func(*convert.Program, *config.Config) ([]byte, error)
+
+var (
+	printers      = map[string]printer{"go": printGo, "typescript": printTypeScript}
+	valuePrinters = map[string]printer{"go": printGo, "typescript": printTypeScript, "hcl": printValuesHCL}
+)
+
+func printTypeScript(program *convert.Program, cfg *config.Config) ([]byte, error) {
+	return convert.TypeScript(program, nodejs.Options{Package: cfg.NodeJS.Package}), nil
+}
+
+func printValuesHCL(program *convert.Program, cfg *config.Config) ([]byte, error) {
+	if len(program.Secrets) > 0 {
+		return nil, diag.Diagnostic{Pos: program.Secrets[0].Pos, Message: "the data of a Secret is never printed, and HCL has no stack configuration to read it from; take this Secret out of the file"}
+	}
+	// Terraform takes a source for a folder only if it starts with ./ or ../.
+	dir := filepath.ToSlash(paths.Relative(".", cfg.Resolve(cmp.Or(cfg.Terraform.Out, cfg.Name))))
+	if dir != "." && dir != ".." && !strings.HasPrefix(dir, "../") && !filepath.IsAbs(dir) {
+		dir = "./" + dir
+	}
+	return convert.ValuesHCL(program, dir), nil
 }
 
 func printGo(program *convert.Program, cfg *config.Config) ([]byte, error) {
@@ -48,19 +65,24 @@ func printGo(program *convert.Program, cfg *config.Config) ([]byte, error) {
 // Convert returns a program in the given language that creates the objects of manifests through cfg's SDK.
 // Each manifest is a file, a folder, a URL, or "-" for standard input.
 func Convert(ctx context.Context, cfg *config.Config, options Options, language string, manifests []string) (*Converted, error) {
-	return convertFiles(ctx, cfg, options, language, manifests, convert.Read)
+	return convertFiles(ctx, cfg, options, printers, language, manifests, func(sdk *SDK, files []yamldoc.File, diags *diag.List) *convert.Program {
+		return convert.Read(sdk.Package, files, diags)
+	})
 }
 
 // ConvertValues returns a program in the given language that installs cfg's chart with the values of a file.
 func ConvertValues(ctx context.Context, cfg *config.Config, options Options, language, file string) (*Converted, error) {
 	if cfg.Chart.Ref == "" {
-		return nil, fmt.Errorf("chart values need %s", cfg.Key("chart.ref"))
+		return nil, errNoChart(cfg)
 	}
-	return convertFiles(ctx, cfg, options, language, []string{file}, convert.ReadValues)
+	return convertFiles(ctx, cfg, options, valuePrinters, language, []string{file}, func(sdk *SDK, files []yamldoc.File, diags *diag.List) *convert.Program {
+		program, _ := convert.ReadValues(sdk.Package, sdk.defaults(), files, diags) // The findings are in diags too.
+		return program
+	})
 }
 
-func convertFiles(ctx context.Context, cfg *config.Config, options Options, language string, refs []string,
-	read func(*model.Package, []yamldoc.File, *diag.List) *convert.Program,
+func convertFiles(ctx context.Context, cfg *config.Config, options Options, printers map[string]printer, language string, refs []string,
+	read func(*SDK, []yamldoc.File, *diag.List) *convert.Program,
 ) (*Converted, error) {
 	printer := printers[language]
 	if printer == nil {
@@ -83,7 +105,7 @@ func convertFiles(ctx context.Context, cfg *config.Config, options Options, lang
 			files = append(files, input.Files...)
 		}
 	}
-	program := read(sdk.Package, files, &diags)
+	program := read(sdk, files, &diags)
 	if err := diags.Err(); err != nil {
 		return nil, err
 	}

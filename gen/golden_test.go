@@ -27,7 +27,7 @@ var update = flag.Bool("update", false, "rewrite the want/ files of the golden c
 
 // TestGolden runs each archive in testdata/golden. Its CRDs are in "in", unless it has a crd2sdk.yaml of its own.
 // A file under "want" is a generated file, or one of: errors, warnings, outline (of the Go API), and main.go
-// (manifests.yaml, converted).
+// (manifests.yaml, converted). The chart values in mine.yaml are converted to main.go, index.ts and main.tf.
 func TestGolden(t *testing.T) {
 	archives, _ := filepath.Glob("testdata/golden/*.txtar")
 	if len(archives) == 0 {
@@ -84,6 +84,15 @@ func runGolden(t *testing.T, archive *txtar.Archive) map[string]string {
 			return map[string]string{"errors": err.Error() + "\n"}
 		}
 		return map[string]string{"main.go": string(converted.Source)}
+	}
+	if _, err := os.Stat("mine.yaml"); err == nil {
+		got := map[string]string{}
+		for name, language := range map[string]string{"main.go": "go", "index.ts": "typescript", "main.tf": "hcl"} {
+			converted, err := gen.ConvertValues(t.Context(), cfg, gen.Options{}, language, "mine.yaml")
+			check(t, err)
+			got[name] = string(converted.Source)
+		}
+		return got
 	}
 	result, err := gen.Generate(t.Context(), cfg, gen.Options{})
 	if err != nil {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/crd2sdk/crd2sdk/gen/config"
 	"github.com/crd2sdk/crd2sdk/gen/diag"
+	"github.com/crd2sdk/crd2sdk/gen/internal/lock"
 	"github.com/crd2sdk/crd2sdk/gen/internal/read/chart"
 	"github.com/crd2sdk/crd2sdk/gen/internal/read/crd"
 	"github.com/crd2sdk/crd2sdk/gen/internal/read/source"
@@ -27,17 +28,20 @@ const parallelReads = 8
 type inputs struct {
 	reader *source.Reader
 	diags  *diag.List
+	// locked is the lock on disk, even in a run that updates it.
+	locked *lock.Lock
 
-	crdInputs, valueInputs []*source.Input
-	ownCRDs, chartCRDs     []*model.CRD
-	chart                  *source.Chart
-	reading                *chart.Reading
-	values                 *model.Type
+	crdInputs, valueInputs, schemaInputs []*source.Input
+	ownCRDs, chartCRDs                   []*model.CRD
+	chart                                *source.Chart
+	reading                              *chart.Reading
+	values                               *model.Type
+	tree                                 *subcharts.Node
 }
 
 // readInputs reads the CRDs and the chart side by side. The result is whole only if diags has no error.
-func readInputs(ctx context.Context, reader *source.Reader, diags *diag.List) *inputs {
-	in := &inputs{reader: reader, diags: diags}
+func readInputs(ctx context.Context, reader *source.Reader, locked *lock.Lock, diags *diag.List) *inputs {
+	in := &inputs{reader: reader, locked: locked, diags: diags}
 	fetchChart := sync.OnceValue(func() *source.Chart {
 		fetched, err := reader.Chart(ctx)
 		if diags.Add(err); err != nil {
@@ -108,15 +112,43 @@ func (in *inputs) readChart(ctx context.Context, fetchChart func() *source.Chart
 	var work sync.WaitGroup
 	defer work.Wait()
 	tree := subcharts.Tree(in.chart.Chart, in.chart.Display)
+	in.tree = tree
 	// The first rendering needs no analysis, so the two run side by side.
 	analysis := sync.OnceValue(func() *usage.Analysis { return usage.Trace(tree, in.diags) })
-	work.Go(func() { in.values = values.Read(tree, analysis, in.diags) })
+	work.Go(func() { in.values = values.Read(tree, analysis, in.fetchSchema(ctx), in.diags) })
 	in.reading = chart.Read(chart.Source{
 		Chart: in.chart.Chart, Tree: tree, Analysis: analysis, Private: in.chart.Private, Repo: in.chart.Repo, Ref: in.chart.Ref,
 		Values: valueFiles, Set: settings.Set,
 	}, in.diags)
 	if in.reading != nil {
 		in.chartCRDs = in.reading.Definitions(in.diags)
+	}
+}
+
+// fetchSchema returns the way to the schemas that a chart's own refers to. One that cannot be had is an error only
+// if the lock has it, since the SDK would then lose types.
+func (in *inputs) fetchSchema(ctx context.Context) values.Fetch {
+	type download struct {
+		input *source.Input
+		err   error
+	}
+	downloads := map[string]download{}
+	return func(address string, at diag.Pos) *yamldoc.File {
+		got, known := downloads[address]
+		if !known {
+			got.input, got.err = in.reader.Read(ctx, address)
+			downloads[address] = got
+		}
+		switch {
+		case got.err == nil:
+			in.schemaInputs = append(in.schemaInputs, got.input)
+			return &got.input.Files[0]
+		case in.locked.Digest(source.LockedName(address)) != "":
+			in.diags.Errorf(at, "$ref leads to a schema that is locked: %v", got.err)
+		default:
+			in.diags.Warnf(at, "$ref cannot be followed, so this value is left open: %v", got.err)
+		}
+		return nil
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/crd2sdk/crd2sdk/gen/config"
 	"github.com/crd2sdk/crd2sdk/gen/diag"
@@ -25,6 +26,8 @@ type SDK struct {
 	Warnings []diag.Diagnostic
 
 	config *config.Config
+	// defaults returns the chart's own values.
+	defaults func() map[string]any
 	// lock describes these inputs, and previous is the one on disk. Only a configuration file has them.
 	lock, previous *lock.Lock
 }
@@ -77,7 +80,7 @@ func (s *SDK) load(ctx context.Context, earlier names.Ledger, options Options) e
 	cfg := s.config
 	var diags diag.List
 	options.progress("reading")
-	in := readInputs(ctx, s.reader(options), &diags)
+	in := readInputs(ctx, s.reader(options), s.previous, &diags)
 	if err := ctx.Err(); err != nil {
 		return err
 	} else if err := diags.Err(); err != nil {
@@ -86,6 +89,8 @@ func (s *SDK) load(ctx context.Context, earlier names.Ledger, options Options) e
 	s.Package = &model.Package{Name: cfg.Name, Version: cfg.SDKVersion(), NotReady: cfg.Readiness.NotReady, CRDs: crd.Select(in.definitions(), cfg.Select, &diags)}
 	if in.reading != nil {
 		s.Package.Chart = in.reading.Model
+		tree := in.tree
+		s.defaults = sync.OnceValue(func() map[string]any { return defaultsOf(tree) })
 		s.Package.Chart.Values, s.Package.Chart.Token = in.values, cfg.Chart.Token
 	}
 	if err := diags.Err(); err != nil {
@@ -108,7 +113,7 @@ func newLock(cfg *config.Config, in *inputs, ledger names.Ledger) *lock.Lock {
 	if in.chart != nil {
 		l.Chart = in.chart.Locked
 	}
-	for _, input := range slices.Concat(in.crdInputs, in.valueInputs) {
+	for _, input := range slices.Concat(in.crdInputs, in.valueInputs, in.schemaInputs) {
 		l.Inputs = append(l.Inputs, lock.Input{Source: input.Source, Digest: input.Digest()})
 	}
 	slices.SortFunc(l.Inputs, func(a, b lock.Input) int { return strings.Compare(a.Source, b.Source) })

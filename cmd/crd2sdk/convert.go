@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -10,26 +11,39 @@ import (
 
 func newConvertCommand() *cobra.Command {
 	var (
-		flags    configFlags
-		language string
+		flags                 configFlags
+		language, chartValues string
 	)
 	cmd := &cobra.Command{
-		Use:   "convert [flags] MANIFEST...",
-		Short: "Print a typed program that creates the objects of YAML manifests",
+		Use:   "convert [flags] {MANIFEST... | --chart-values FILE}",
+		Short: "Print a typed program that creates the objects of YAML manifests, or installs the chart",
 		Long: `Convert checks manifests against the SDK that the flags or ./crd2sdk.yaml describe, and prints a Pulumi program
 that creates them through that SDK. A manifest is a file, a folder, a URL, or - for standard input.
 
+With --chart-values, it checks a values file against the chart's types, and prints the call that installs the chart.
+
 The data of a Secret is never printed: the program reads it from the stack's configuration.`,
 		Example: `  crd2sdk convert issuer.yaml certificate.yaml > main.go
-  kubectl get widgets -o yaml | crd2sdk convert --name widgets --crds config/crd --go-out ./widgets -`,
-		Args: cobra.MinimumNArgs(1),
+  kubectl get widgets -o yaml | crd2sdk convert --name widgets --crds config/crd --go-out ./widgets -
+  crd2sdk convert --chart-values values.yaml --language hcl > main.tf`,
+		Args: func(_ *cobra.Command, manifests []string) error {
+			if (chartValues == "") == (len(manifests) == 0) {
+				return errors.New("give either manifests or --chart-values")
+			}
+			return nil
+		},
 		RunE: func(cmd *cobra.Command, manifests []string) error {
 			cfg, err := flags.config(cmd)
 			if err != nil {
 				return err
 			}
 			options, done := runOptions(cmd)
-			converted, err := gen.Convert(cmd.Context(), cfg, options, language, manifests)
+			var converted *gen.Converted
+			if chartValues != "" {
+				converted, err = gen.ConvertValues(cmd.Context(), cfg, options, language, chartValues)
+			} else {
+				converted, err = gen.Convert(cmd.Context(), cfg, options, language, manifests)
+			}
 			done()
 			if err != nil {
 				return err
@@ -44,6 +58,7 @@ The data of a Secret is never printed: the program reads it from the stack's con
 	}
 	flags.register(cmd)
 	registerTimeout(cmd)
-	cmd.Flags().StringVar(&language, "language", "go", "the program's `language`: go or typescript")
+	cmd.Flags().StringVar(&language, "language", "go", "the program's `language`: go or typescript, or hcl for --chart-values")
+	cmd.Flags().StringVar(&chartValues, "chart-values", "", "a values `file` to turn into the call that installs the chart")
 	return cmd
 }

@@ -107,16 +107,22 @@ type NodeJS struct {
 	Package string `yaml:"package,omitempty"`
 }
 
-// Override renames or retypes the value at a path.
+// Override renames, retypes or adds the value at a path, or names the package of an API group.
 type Override struct {
 	// Path is "values.a.b" for a chart value, or "[group/[version/]]Kind.a.b".
-	Path string `yaml:"path"`
+	Path string `yaml:"path,omitempty"`
 	// Name is the type's name.
 	Name string `yaml:"name,omitempty"`
 	// Field is the field's Go name.
 	Field string `yaml:"field,omitempty"`
 	// Type replaces the type: "string", "[]integer", "map[string]any", "core/v1.Probe".
 	Type string `yaml:"type,omitempty"`
+	// Add declares a chart value of this Type that the chart does not show.
+	Add bool `yaml:"add,omitempty"`
+
+	// Group and Package, in place of all the above, give an API group's package its name.
+	Group   string `yaml:"group,omitempty"`
+	Package string `yaml:"package,omitempty"`
 
 	Pos diag.Pos `yaml:"-"`
 }

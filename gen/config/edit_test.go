@@ -67,7 +67,7 @@ func TestJSONSchemaIsInStepWithTheTypes(t *testing.T) {
 }
 
 func compareSchema(t *testing.T, path string, schema *jsonSchema, goType reflect.Type) {
-	if want := map[reflect.Kind]string{reflect.String: "string", reflect.Slice: "array", reflect.Struct: "object"}[goType.Kind()]; schema.Type != want {
+	if want := map[reflect.Kind]string{reflect.String: "string", reflect.Bool: "boolean", reflect.Slice: "array", reflect.Struct: "object"}[goType.Kind()]; schema.Type != want {
 		t.Fatalf("%s has type %q, want %q", path, schema.Type, want)
 	}
 	if schema.Type == "array" {

@@ -74,6 +74,11 @@ func (d *decoder) decode(node *yaml.Node, into reflect.Value, path string) {
 	case kind == reflect.String:
 		// The text as written, so that the version 1.10 does not become 1.1.
 		into.SetString(node.Value)
+	case kind == reflect.Bool:
+		on, isBool := yamldoc.Bool(node)
+		if into.SetBool(on); !isBool {
+			refuse("true or false")
+		}
 	case kind == reflect.Slice && node.Kind != yaml.SequenceNode:
 		refuse(`a list, with each item on a line that starts with "- "`)
 	case kind == reflect.Slice:

@@ -197,6 +197,17 @@ func (v *validator) rules() {
 	}
 	for i, override := range v.Overrides {
 		key := fmt.Sprintf("overrides[%d]", i)
+		if override.Group+override.Package != "" {
+			v.require(key+".group", override.Group)
+			v.require(key+".package", override.Package)
+			if override.Path+override.Name+override.Field+override.Type != "" || override.Add {
+				v.errorf(key, "names a group's package, so it takes only group and package")
+			}
+			continue
+		}
+		if override.Add {
+			v.require(key+".type", override.Type)
+		}
 		v.require(key+".path", override.Path)
 		if override.Name+override.Field+override.Type == "" && !v.reported(key+".name") && !v.reported(key+".field") && !v.reported(key+".type") {
 			v.errorf(key, "changes nothing: set name, field or type")

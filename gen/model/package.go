@@ -29,6 +29,8 @@ type Package struct {
 	// Embedded lists the files in the SDK's own copy of the chart, if it has one, and LeftOut the chart's other files.
 	Embedded, LeftOut []string
 
+	// ChosenPackages are the groups whose packages the configuration names. Set by lowering.
+	ChosenPackages []ChosenPackage
 	// Root holds the chart's component and values. Set by lowering, as is Modules.
 	Root *Module
 	// Refs holds the reference shapes that all groups share. Set by naming, unless there is none.
@@ -36,6 +38,12 @@ type Package struct {
 	// Modules has one entry for each group and version, by group and then from the preferred version down.
 	// A module uses shapes of its own, of earlier modules of its group, of Refs, and core ones.
 	Modules []*Module
+}
+
+// ChosenPackage is a name for an API group's package, and where it was chosen.
+type ChosenPackage struct {
+	Group, Name string
+	Pos         diag.Pos
 }
 
 // ExtraCRDs returns the CRDs that the chart, if there is one, does not ship. An SDK with any has a component for them.

@@ -54,6 +54,12 @@ type Type struct {
 	Fields []*Field
 	// Open marks an Object that also takes keys that it does not declare.
 	Open bool
+	// Exact marks an Object of a chart whose Fields are all the keys that the chart is seen to take, so that another
+	// is most likely a misspelling. If it is Open too, only a language's escape hatch takes that key.
+	Exact bool
+	// Partial marks one of Kubernetes' objects among a chart's values, whose Required fields the user may leave out
+	// because a template or the defaults supply them.
+	Partial bool
 	// Enum lists the allowed values of a String, Int or Number.
 	Enum     []Literal
 	Nullable bool
@@ -122,6 +128,9 @@ func (t *Type) Field(name string) *Field {
 	}
 	return t.Fields[i]
 }
+
+// TakesOthers reports whether keys that an Object does not declare are as legal as those that it does.
+func (t *Type) TakesOthers() bool { return t.Open && !t.Exact }
 
 // SortFields restores the order that Fields must have.
 func (t *Type) SortFields() {

@@ -21,6 +21,8 @@ type Program struct {
 	Package *model.Package
 	// Values, if set, are the arguments of a call to the chart's component.
 	Values *Value
+	// Removals has a null for each default that the values take away, if there is any.
+	Removals *Value
 	// InstallsCRDs asks for a call that installs the SDK's CRDs.
 	InstallsCRDs bool
 	// Objects has namespaces first, and the rest in the order read.
@@ -89,30 +91,13 @@ func Read(pkg *model.Package, files []yamldoc.File, diags *diag.List) *Program {
 	return p
 }
 
-// ReadValues returns the program that installs the chart with the values in one document, all through typed fields.
-func ReadValues(pkg *model.Package, files []yamldoc.File, diags *diag.List) *Program {
-	r := &reader{program: &Program{Package: pkg, Values: &Value{}}, diags: diags, taken: map[string]bool{}, partial: true}
-	documents := 0
-	for _, file := range files {
-		r.file = file.Name
-		for _, document := range yamldoc.Parse(file.Name, file.Data, diags) {
-			if documents++; documents > 1 {
-				r.errorf(document, "a second document of values; merge them into one first")
-			}
-			r.program.Values = r.value(document, slot{declared: pkg.Chart.Values, as: pkg.Chart.Values, path: "values", name: pkg.Name})
-		}
-	}
-	return r.program
-}
-
 type reader struct {
 	program *Program
 	diags   *diag.List
 	file    string
 	// taken holds the resource names and configuration keys so far.
-	taken map[string]bool
-	// partial is for chart values, in which nothing is required.
-	partial bool
+	taken    map[string]bool
+	findings []Finding
 }
 
 func (r *reader) errorf(at *yaml.Node, format string, args ...any) {

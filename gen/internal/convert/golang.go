@@ -48,7 +48,7 @@ func (g *goPrinter) resources(body *jen.Group, p *Program) {
 		g.create(body, "_", g.name(pkg.Root, "NewCRDs"), pkg.Name+"-crds", jen.Nil())
 	}
 	if p.Values != nil {
-		g.create(body, "_", g.name(pkg.Root, "New"+pkg.Chart.Component), pkg.Name, g.arguments(pkg.Root, pkg.Chart.Component, p.Values))
+		g.create(body, "_", g.name(pkg.Root, "New"+pkg.Chart.Component), pkg.Name, g.arguments(pkg.Root, pkg.Chart.Component, p.withRemovals()))
 	}
 	for _, o := range p.Objects {
 		if o.Namespace != nil && g.variables[o.Namespace] == "" {

@@ -29,7 +29,9 @@ func TypeScript(p *Program, options nodejs.Options) []byte {
 		statements = append(statements, construct(ts.sdk("CRDs"), pkg.Name+"-crds"))
 	}
 	if p.Values != nil {
-		statements = append(statements, construct(ts.sdk(pkg.Chart.Component), pkg.Name, ts.object(p.Values, "")))
+		ts.inValues = true
+		statements = append(statements, construct(ts.sdk(pkg.Chart.Component), pkg.Name, ts.object(p.withRemovals(), "")))
+		ts.inValues = false
 	}
 	for _, o := range p.Objects {
 		if o.Namespace != nil && ts.variables[o.Namespace] == "" {
@@ -57,6 +59,8 @@ type tsPrinter struct {
 	alias                   string
 	variables               map[*Object]string
 	usesSDK, usesKubernetes bool
+	// inValues is set within chart values, whose open objects take other keys as they are.
+	inValues bool
 }
 
 func (ts *tsPrinter) sdk(member string) string {
@@ -120,7 +124,7 @@ func (ts *tsPrinter) entries(entries []Entry, indent string) (printed []string) 
 func (ts *tsPrinter) object(v *Value, indent string) string {
 	var declared, others []Entry
 	for _, entry := range v.Entries {
-		if entry.Field == nil || isPartial(entry.Value) {
+		if entry.Field == nil && !ts.inValues {
 			others = append(others, entry)
 		} else {
 			declared = append(declared, entry)
@@ -131,13 +135,6 @@ func (ts *tsPrinter) object(v *Value, indent string) string {
 		elements = append(elements, block("..."+ts.sdk("otherFields({"), ts.entries(others, inner), "})", inner))
 	}
 	return block("{", elements, "}", indent)
-}
-
-// isPartial says whether an object lacks a required field, as a chart's value may where its default has the rest.
-func isPartial(v *Value) bool {
-	return v.Type.Shape != nil && slices.ContainsFunc(v.Type.Shape.Type.Fields, func(f *model.Field) bool {
-		return f.Required && !slices.ContainsFunc(v.Entries, func(e Entry) bool { return e.Key == f.Name })
-	})
 }
 
 func (ts *tsPrinter) value(v *Value, indent string) string {

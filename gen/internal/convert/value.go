@@ -54,6 +54,9 @@ type slot struct {
 	// declared is the schema's type, and as the SDK's. They differ below a core type.
 	declared, as *model.Type
 	path         string
+	keys         []string
+	// defaults is what the chart has here, if the value is merged over that.
+	defaults map[string]any
 	// name starts the configuration key of a secret here.
 	name           string
 	inCore, secret bool
@@ -64,7 +67,7 @@ var anything = &model.Type{}
 func (r *reader) value(node *yaml.Node, at slot) *Value {
 	found := typeOf(node)
 	if !at.accepts(node, found) {
-		r.errorf(node, "%s must be of type %s, not %s", at.path, spell(at.declared), found.Kind)
+		r.misfit(node, at.keys, "%s must be of type %s, not %s", at.path, spell(at.declared), found.Kind)
 		return &Value{Type: found}
 	}
 	if at.as.Kind == model.Any {
@@ -81,6 +84,7 @@ func (r *reader) value(node *yaml.Node, at slot) *Value {
 		for i, item := range node.Content {
 			inner := at
 			inner.declared, inner.as, inner.path = at.declared.Elem, at.as.Elem, fmt.Sprintf("%s[%d]", at.path, i)
+			inner.keys, inner.defaults = append(slices.Clip(at.keys), strconv.Itoa(i)), nil
 			if !yamldoc.IsNull(item) || inner.as.Kind == model.Any {
 				v.Items = append(v.Items, r.value(item, inner))
 			}
@@ -145,7 +149,7 @@ func (r *reader) scalar(v *Value, node *yaml.Node, at slot) {
 	}
 	switch i := slices.Index(at.declared.Enum, v.Literal); {
 	case i < 0:
-		r.errorf(node, "%s must be one of %s, not %s", at.path, at.declared.Enum, v.Literal)
+		r.misfit(node, at.keys, "%s must be one of %s, not %s", at.path, at.declared.Enum, v.Literal)
 	case at.declared.Kind == v.Type.Kind && at.declared.Constants != nil:
 		v.Constant = at.declared.Constants[i]
 	}
@@ -169,29 +173,34 @@ func (r *reader) entries(v *Value, node *yaml.Node, at slot) {
 	for key, item := range yamldoc.Pairs(node) {
 		entry, inner := Entry{Key: key.Value}, at
 		inner.path, inner.secret = at.path+"."+key.Value, at.secret || isSecret && (key.Value == "data" || key.Value == "stringData")
+		inner.keys = append(slices.Clip(at.keys), key.Value)
+		inner.defaults, _ = at.defaults[key.Value].(map[string]any)
 		if at.secret {
 			inner.name += "-" + key.Value
 		}
 		switch field := at.declared.Field(key.Value); {
 		case yamldoc.IsNull(item):
+			if at.defaults[key.Value] != nil {
+				r.remove(inner.keys)
+			}
 			continue
 		case at.as.Kind == model.Map:
 			inner.declared, inner.as = at.declared.Elem, at.as.Elem
 		case field != nil:
 			entry.Field = sdk.Field(key.Value)
 			inner.declared, inner.as = field.Type, entry.Field.Type
-		case at.declared.Open:
+		case at.declared.TakesOthers():
 			inner.declared, inner.as = anything, anything
 		default:
-			r.errorf(key, "%s has no field %q%s", at.path, key.Value, diag.Suggest(key.Value, fieldNames(at.declared)))
+			r.misfit(key, inner.keys, "%s has no field %q%s", at.path, key.Value, diag.Suggest(key.Value, fieldNames(at.declared)))
 			continue
 		}
 		entry.Value = r.value(item, inner)
 		v.Entries = append(v.Entries, entry)
 	}
 	for _, field := range at.declared.Fields {
-		if field.Required && !r.partial && yamldoc.IsNull(yamldoc.Get(node, field.Name)) {
-			r.errorf(node, "%s lacks the required field %q", at.path, field.Name)
+		if field.Required && !at.declared.Partial && yamldoc.IsNull(yamldoc.Get(node, field.Name)) {
+			r.misfit(node, at.keys, "%s lacks the required field %q", at.path, field.Name)
 		}
 	}
 }

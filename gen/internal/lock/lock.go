@@ -29,7 +29,7 @@ type Lock struct {
 	// Generator is the version of crd2sdk that wrote it.
 	Generator string `yaml:"generator"`
 	Chart     Chart  `yaml:"chart,omitempty"`
-	// Inputs are the CRD and values inputs, sorted by Source.
+	// Inputs are the CRDs, the values files and the schemas that a $ref leads to, sorted by Source.
 	Inputs []Input `yaml:"inputs,omitempty"`
 	// Names keeps later runs from renaming a type or a package.
 	Names names.Ledger `yaml:"names,omitempty"`

@@ -3,6 +3,7 @@ package lower
 import (
 	"errors"
 	"go/token"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -16,6 +17,10 @@ import (
 const valuesRoot = "values"
 
 func applyOverride(pkg *model.Package, o config.Override, diags *diag.List) {
+	if o.Group != "" {
+		namePackage(pkg, o, diags)
+		return
+	}
 	for _, name := range []string{o.Name, o.Field} {
 		if name != "" && (!token.IsIdentifier(name) || !token.IsExported(name)) {
 			diags.Errorf(o.Pos, "override %s: %q is not an exported Go name", o.Path, name)
@@ -24,6 +29,9 @@ func applyOverride(pkg *model.Package, o config.Override, diags *diag.List) {
 	}
 	if o.Type != "" && core.Type(o.Type) == nil {
 		diags.Errorf(o.Pos, `override %s: unknown type %q; use string, integer, number, boolean, int-or-string, any or a core type such as core/v1.Probe, perhaps behind [] or map[string]`, o.Path, o.Type)
+		return
+	}
+	if o.Add && !addValue(pkg, o, diags) {
 		return
 	}
 	for _, trail := range resolve(pkg, o.Path, o.Pos, diags) {
@@ -46,6 +54,43 @@ func applyOverride(pkg *model.Package, o config.Override, diags *diag.List) {
 			leaf.Name, leaf.Named, leaf.Shape, leaf.Pos = o.Name, true, nil, o.Pos
 		}
 	}
+}
+
+// namePackage records the name that the configuration chooses for a group's package. Naming checks it.
+func namePackage(pkg *model.Package, o config.Override, diags *diag.List) {
+	var groups []string
+	for _, c := range pkg.CRDs {
+		groups = append(groups, c.Group)
+	}
+	if !slices.Contains(groups, o.Group) {
+		diags.Errorf(o.Pos, "override: there is no group %s%s", o.Group, diag.Suggest(o.Group, groups))
+		return
+	}
+	pkg.ChosenPackages = append(pkg.ChosenPackages, model.ChosenPackage{Group: o.Group, Name: o.Package, Pos: o.Pos})
+}
+
+// addValue declares a chart value, and the objects on the way to it, unless they exist.
+func addValue(pkg *model.Package, o config.Override, diags *diag.List) bool {
+	root, steps, err := parsePath(o.Path)
+	if err != nil || root != valuesRoot || pkg.Chart == nil || slices.Contains(steps, "") {
+		diags.Errorf(o.Pos, `override %s: only a value of a chart can be added, as in "values.a.b"`, o.Path)
+		return false
+	}
+	t := pkg.Chart.Values
+	for i, step := range steps {
+		if t.Kind != model.Object {
+			diags.Errorf(o.Pos, "override %s: %s is no object with fields, so none can be added; change its type instead", o.Path, steps[i-1])
+			return false
+		}
+		if t.Field(step) == nil {
+			t.Fields = append(t.Fields, &model.Field{
+				Name: step, Type: &model.Type{Kind: model.Object, Pos: o.Pos}, Description: "The chart's `" + step + "` value.", Undocumented: true,
+			})
+			t.SortFields()
+		}
+		t = t.Field(step).Type.Leaf()
+	}
+	return true
 }
 
 // resolve returns the fields along a path, for each version that has it. A path that matches nothing is an error.

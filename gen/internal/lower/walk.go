@@ -53,6 +53,8 @@ func (w *walker) field(owner *model.Type, f *model.Field, parent model.Path, cor
 	}
 	var spelling string
 	if t.Shape = coreShape(at, coreOwner); t.Shape != nil {
+		// Lowering took a chart's own object for this core type, and no value of a chart is required.
+		t.Partial = t.Partial || at.Resource == nil && coreOwner == nil && demandsMore(t.Shape.Type, t)
 		w.fields(t, at, t.Shape.Type)
 		spelling = t.Shape.ID()
 	} else if spelling = w.fields(t, at, nil); t.Named {
@@ -64,6 +66,14 @@ func (w *walker) field(owner *model.Type, f *model.Field, parent model.Path, cor
 	}
 	t.Structure = w.structures[spelling]
 	return nesting + strconv.Itoa(t.Structure)
+}
+
+// demandsMore reports whether a core type, or an object nested in it, requires a field that is optional in t.
+func demandsMore(coreType, t *model.Type) bool {
+	return slices.ContainsFunc(t.Fields, func(f *model.Field) bool {
+		twin := coreType.Field(f.Name)
+		return twin != nil && (twin.Required && !f.Required || demandsMore(twin.Type, f.Type))
+	})
 }
 
 // coreShape returns the core type that stands for the object at a path, or nil.

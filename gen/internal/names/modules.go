@@ -46,7 +46,14 @@ func (n *namer) groupFolders(groups []string) map[string]string {
 		folders[group], taken[folder] = folder, true
 		return true
 	}
-	open := slices.DeleteFunc(groups, func(group string) bool { return take(group, n.memory.previous.Packages[group]) })
+	for _, chosen := range n.pkg.ChosenPackages {
+		if folders[chosen.Group] != "" {
+			n.diags.Errorf(chosen.Pos, "override: the package of %s is named twice", chosen.Group)
+		} else if !take(chosen.Group, chosen.Name) {
+			n.diags.Errorf(chosen.Pos, "override: %q cannot name the package of %s; use lower-case letters and digits, and a name that is neither reserved nor another group's", chosen.Name, chosen.Group)
+		}
+	}
+	open := slices.DeleteFunc(groups, func(group string) bool { return folders[group] != "" || take(group, n.memory.previous.Packages[group]) })
 	for labels := 1; len(open) > 0; labels++ {
 		wish := func(group string) string {
 			parts := strings.Split(group, ".")

@@ -29,6 +29,7 @@ func componentFile(pkg *model.Package, declared sides) fileset.File {
 		s.crdsClass(pkg.Install.CRDsToken)
 	}
 	s.line("\n%s", strings.TrimSpace(names.String()))
+	s.openInterfaces(pkg.Root, declared)
 	return typeScriptFile("internal/component.ts", s.Bytes())
 }
 

@@ -70,6 +70,7 @@ func (b *builder) object(fields []*model.Field, owner *model.Shape) schema.Objec
 			object.Description = plainText(fmt.Sprintf("A Pulumi schema cannot name these further fields: %q.", lost))
 		}
 	}
+	partial := slices.ContainsFunc(owner.Uses, func(use model.Path) bool { return use.Field.Type.Leaf().Partial })
 	for _, f := range fields {
 		if f.GoOnly {
 			continue
@@ -89,7 +90,7 @@ func (b *builder) object(fields []*model.Field, owner *model.Shape) schema.Objec
 		}
 		name := escapeName(f.Name)
 		object.Properties[name] = property
-		if f.Required {
+		if f.Required && !partial {
 			object.Required = append(object.Required, name)
 		}
 	}
@@ -99,6 +100,8 @@ func (b *builder) object(fields []*model.Field, owner *model.Shape) schema.Objec
 // reference describes t, which is or is inside the type of the field f of owner.
 func (b *builder) reference(t *model.Type, owner *model.Shape, f *model.Field) schema.TypeSpec {
 	switch {
+	case t.Kind == model.Object && b.dialect == typeScript && t.Shape.IsCore() && isPartial(owner, f):
+		return b.partialShape(t.Shape)
 	case t.Kind == model.Object:
 		return b.shape(t.Shape)
 	case t.Kind == model.List:

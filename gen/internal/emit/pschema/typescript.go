@@ -2,6 +2,7 @@ package pschema
 
 import (
 	"encoding/hex"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -65,6 +66,30 @@ func (b *builder) coreShape(shape *model.Shape) schema.TypeSpec {
 	token := providerName + ":" + shape.Module.Path + ":" + shape.KubernetesName
 	b.coreTypes[token] = schema.ComplexTypeSpec{ObjectTypeSpec: schema.ObjectTypeSpec{Type: "object"}}
 	return schema.TypeSpec{Ref: "/" + providerName + "/v" + ProviderVersion() + "/schema.json" + local(token).Ref}
+}
+
+// isPartial reports whether the core type in a field of owner may lack required fields, at any path that shares it.
+func isPartial(owner *model.Shape, f *model.Field) bool {
+	return f.Type.Leaf().Partial || slices.ContainsFunc(owner.Uses, func(use model.Path) bool {
+		twin := use.Field.Type.Leaf().Field(f.Name)
+		return twin != nil && twin.Type.Leaf().Partial
+	})
+}
+
+// partialShape declares a copy of a core type in which neither it nor a nested object has a required field.
+func (b *builder) partialShape(shape *model.Shape) schema.TypeSpec {
+	// No derived name has an underscore.
+	token := b.token(b.pkg.Root, "Partial_"+shape.Module.Name+"_"+shape.Name)
+	if _, declared := b.types[token]; !declared {
+		fields := shape.Type.Clone().Fields
+		for _, f := range fields {
+			f.Required, f.Type.Partial = false, true
+		}
+		object := b.object(fields, shape)
+		object.Description = "A Kubernetes " + shape.KubernetesName + ", of which the chart supplies some fields."
+		b.types[token] = schema.ComplexTypeSpec{ObjectTypeSpec: object}
+	}
+	return local(token)
 }
 
 // escapeName gets a wire name past the binder. The generator quotes any name, so restoreNames puts it back.

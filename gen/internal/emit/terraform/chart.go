@@ -9,7 +9,8 @@ import (
 	"github.com/crd2sdk/crd2sdk/gen/model"
 )
 
-const chartDir = "modules/chart"
+// ChartDir is the folder of the module that installs the chart.
+const ChartDir = "modules/chart"
 
 // chartOptions have a prefix, because charts have values of their own named namespace, version or timeout.
 func chartOptions(releaseName string) []option {
@@ -62,19 +63,18 @@ func newChartModule(pkg *model.Package) *chartModule {
 }
 
 func (m *chartModule) files() (files []fileset.File, depth int) {
-	// Helm ignores a misspelt value without a word, so undeclared keys go through other_values alone.
-	schema, depth := schemaFile(m.pkg.Chart.Values, true)
-	call := checkCall(chartDir, text("The chart "+m.pkg.Install.Name), reference("local", "values"))
+	schema, depth := schemaFile(m.pkg.Chart.Values)
+	call := checkCall(ChartDir, text("The chart "+m.pkg.Install.Name), reference("local", "values"))
 	files = []fileset.File{
-		hclFile(path.Join(chartDir, "main.tf"), fixed("chart/versions.tf"), fixed("chart/main.tf"), fixed("crds/main.tf"), call),
-		hclFile(path.Join(chartDir, "locals.tf"), installLocals(m.pkg.Install, valueOf(m.inputs))),
-		hclFile(path.Join(chartDir, "variables.tf"), variables(m.inputs, m.options)),
-		hclFile(path.Join(chartDir, "outputs.tf"), outputs(chartOutputs(), "helm_release.this")),
-		{Path: path.Join(chartDir, schemaName), Data: schema},
-		{Path: path.Join(chartDir, "README.md"), Data: m.readme()},
+		hclFile(path.Join(ChartDir, "main.tf"), fixed("chart/versions.tf"), fixed("chart/main.tf"), fixed("crds/main.tf"), call),
+		hclFile(path.Join(ChartDir, "locals.tf"), installLocals(m.pkg.Install, valueOf(m.inputs))),
+		hclFile(path.Join(ChartDir, "variables.tf"), variables(m.inputs, m.options)),
+		hclFile(path.Join(ChartDir, "outputs.tf"), outputs(chartOutputs(), "helm_release.this")),
+		{Path: path.Join(ChartDir, schemaName), Data: schema},
+		{Path: path.Join(ChartDir, "README.md"), Data: m.readme()},
 	}
 	if archive := m.pkg.Install.Archive; archive != "" {
-		files = append(files, fileset.File{Path: path.Join(chartDir, archive), Data: m.pkg.Assets[archive]})
+		files = append(files, fileset.File{Path: path.Join(ChartDir, archive), Data: m.pkg.Assets[archive]})
 	}
 	return files, depth
 }

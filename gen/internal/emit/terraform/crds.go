@@ -26,7 +26,7 @@ func crdFiles(pkg *model.Package) ([]fileset.File, error) {
 	assets := map[string]string{}
 	for _, set := range pkg.Install.Applied {
 		for _, name := range set.Names {
-			assets[model.CRDAsset(name)] = chartDir
+			assets[model.CRDAsset(name)] = ChartDir
 		}
 	}
 	for _, name := range pkg.Install.Extra {

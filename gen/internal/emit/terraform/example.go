@@ -38,7 +38,7 @@ func exampleValue(typ *model.Type) hclwrite.Tokens {
 	var entries []hclwrite.ObjectAttrTokens
 	for _, field := range typ.Fields {
 		if field.Required {
-			entries = append(entries, attribute(field.Name, exampleValue(field.Type)))
+			entries = append(entries, Attribute(field.Name, exampleValue(field.Type)))
 		}
 	}
 	return hclwrite.TokensForObject(entries)

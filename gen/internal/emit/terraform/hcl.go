@@ -57,8 +57,8 @@ func expression(source string) hclwrite.Tokens {
 	return hclwrite.Tokens{{Type: hclsyntax.TokenIdent, Bytes: []byte(source)}}
 }
 
-// attribute returns one entry of an object expression.
-func attribute(name string, value hclwrite.Tokens) hclwrite.ObjectAttrTokens {
+// Attribute returns one entry of an object expression.
+func Attribute(name string, value hclwrite.Tokens) hclwrite.ObjectAttrTokens {
 	// An object that opens with a bare "for" is read as a loop.
 	if names.IsTerraformIdentifier(name) && name != "for" {
 		return hclwrite.ObjectAttrTokens{Name: hclwrite.TokensForIdentifier(name), Value: value}

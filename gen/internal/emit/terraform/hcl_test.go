@@ -81,7 +81,7 @@ func TestTextStaysText(t *testing.T) {
 				t.Fatalf("description %q became %#v: %v", fields[i].Description, description, diags)
 			}
 		}
-		call := parseHCL(t, "main.tf", checkCall(chartDir, text(""), valueOf(all))).Blocks[0]
+		call := parseHCL(t, "main.tf", checkCall(ChartDir, text(""), valueOf(all))).Blocks[0]
 		value, diags := call.Body.Attributes["value"].Expr.Value(&hcl.EvalContext{Variables: map[string]cty.Value{"var": cty.ObjectVal(vars)}})
 		for i, field := range fields {
 			if diags.HasErrors() || !value.Type().HasAttribute(field.Name) || !value.GetAttr(field.Name).RawEquals(cty.NumberIntVal(int64(i))) {
@@ -95,8 +95,27 @@ func TestEqualRulesAreStoredOnce(t *testing.T) {
 	object := func(members ...model.Literal) *model.Type {
 		return &model.Type{Kind: model.Object, Fields: []*model.Field{{Name: "mode", Type: &model.Type{Kind: model.String, Enum: members}}}}
 	}
-	rules := newTable(false)
+	rules := newTable()
 	if first := rules.add(object(`"a"`)); first != rules.add(object(`"a"`)) || first == rules.add(object(`"b"`)) {
 		t.Errorf("objects must share a rule exactly when they allow the same values: %v", rules.lines)
+	}
+}
+
+func TestChartObjectsTakeWhatTheChartDoes(t *testing.T) {
+	for _, c := range []struct {
+		object           model.Type
+		others, required bool
+	}{
+		{model.Type{}, false, true},
+		{model.Type{Open: true}, true, true},
+		{model.Type{Open: true, Exact: true}, false, true},
+		{model.Type{Partial: true}, false, false},
+	} {
+		c.object.Kind, c.object.Fields = model.Object, []*model.Field{{Name: "name", Required: true, Type: &model.Type{Kind: model.String}}}
+		rules := newTable()
+		id := rules.add(&c.object)
+		if line := rules.lines[id]; strings.Contains(line, `"other":0`) == c.others || strings.Contains(line, `"required":["name"]`) != c.required {
+			t.Errorf("%+v has the rule %s", c.object, line)
+		}
 	}
 }

@@ -71,15 +71,15 @@ func (p valuePaths) setting(setting model.Setting) hclwrite.Tokens {
 	value := hclwrite.TokensForValue(literalValue(model.Literal(literal)))
 	nested := value
 	for _, key := range slices.Backward(setting.Path) {
-		nested = hclwrite.TokensForObject([]hclwrite.ObjectAttrTokens{attribute(key, nested)})
+		nested = hclwrite.TokensForObject([]hclwrite.ObjectAttrTokens{Attribute(key, nested)})
 	}
 	var unless []string
 	for _, path := range setting.Unless {
 		unless = append(unless, p.key(path))
 	}
 	return hclwrite.TokensForObject([]hclwrite.ObjectAttrTokens{
-		attribute("key", text(p.key(setting.Path))), attribute("value", value),
-		attribute("unless", textList(unless)), attribute("values", nested),
+		Attribute("key", text(p.key(setting.Path))), Attribute("value", value),
+		Attribute("unless", textList(unless)), Attribute("values", nested),
 	})
 }
 
@@ -94,7 +94,7 @@ func (p valuePaths) crdSet(set model.CRDSet) hclwrite.Tokens {
 		}
 		when = append(when, list(switches))
 	}
-	return hclwrite.TokensForObject([]hclwrite.ObjectAttrTokens{attribute("names", textList(set.Names)), attribute("when", list(when))})
+	return hclwrite.TokensForObject([]hclwrite.ObjectAttrTokens{Attribute("names", textList(set.Names)), Attribute("when", list(when))})
 }
 
 // given maps each key to what the caller's two sources of values hold there, the stronger one last.
@@ -109,7 +109,7 @@ func (p valuePaths) given() hclwrite.Tokens {
 			}
 			candidates = append(candidates, hclwrite.TokensForFunctionCall("try", hclwrite.TokensForTraversal(traversal), expression("null")))
 		}
-		entries = append(entries, attribute(key, list(candidates)))
+		entries = append(entries, Attribute(key, list(candidates)))
 	}
 	return hclwrite.TokensForObject(entries)
 }

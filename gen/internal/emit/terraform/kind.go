@@ -81,7 +81,7 @@ func writableMetadata(field *model.Field, namespaced bool) *model.Field {
 }
 
 func (m *kindModule) files() (files []fileset.File, depth int) {
-	schema, depth := schemaFile(&model.Type{Kind: model.Object, Open: m.Type.Open, Fields: slices.Concat(m.constants, m.inputs)}, false)
+	schema, depth := schemaFile(&model.Type{Kind: model.Object, Open: m.Type.Open, Fields: slices.Concat(m.constants, m.inputs)})
 	return []fileset.File{
 		hclFile(path.Join(m.dir, "main.tf"), fixed("kind/versions.tf"), fixed("kind/main.tf"), m.manifest()),
 		hclFile(path.Join(m.dir, "variables.tf"), variables(m.inputs, m.options)),
@@ -110,12 +110,12 @@ func (m *kindModule) outputs() []output {
 	}
 	list = append(list, output{"uid", "The object's UID.", reference("kubectl_manifest", "this", "uid")})
 	for _, ref := range m.References {
-		entries := []hclwrite.ObjectAttrTokens{attribute(ref.Name, name)}
+		entries := []hclwrite.ObjectAttrTokens{Attribute(ref.Name, name)}
 		if ref.Namespace != "" && m.CRD.Namespaced {
-			entries = append(entries, attribute(ref.Namespace, namespace))
+			entries = append(entries, Attribute(ref.Namespace, namespace))
 		}
 		for _, key := range slices.Sorted(maps.Keys(ref.Fixed)) {
-			entries = append(entries, attribute(key, text(ref.Fixed[key])))
+			entries = append(entries, Attribute(key, text(ref.Fixed[key])))
 		}
 		description := "A reference to the object, for a field of another resource."
 		if ref.Shape != nil && len(ref.Shape.Uses) > 0 {

@@ -23,7 +23,7 @@ func rootReadme(pkg *model.Package, chart *chartModule, kinds []*kindModule) []b
 		installs = append(installs, reference("module", "crds"))
 	}
 	if chart != nil {
-		body := exampleCall(file, "operator", chartDir, chart.inputs)
+		body := exampleCall(file, "operator", ChartDir, chart.inputs)
 		body.AppendNewline()
 		body.SetAttributeRaw("helm_namespace", text(pkg.Install.Name))
 		dependOn(body, installs)
@@ -37,7 +37,7 @@ func rootReadme(pkg *model.Package, chart *chartModule, kinds []*kindModule) []b
 
 	p.printf("\n## Modules\n\n| Module | Creates |\n| --- | --- |\n")
 	if chart != nil {
-		p.printf("| [`%s`](%[1]s/README.md) | a release of the chart %s %s |\n", chartDir, prose.Markdown(pkg.Install.Name), prose.Markdown(pkg.Install.Version))
+		p.printf("| [`%s`](%[1]s/README.md) | a release of the chart %s %s |\n", ChartDir, prose.Markdown(pkg.Install.Name), prose.Markdown(pkg.Install.Version))
 	}
 	if len(pkg.Install.Extra) > 0 {
 		p.printf("| `%s` | the CRDs that no chart ships; leave it out if something else installs them |\n", crdsDir)

@@ -37,8 +37,6 @@ const unknownField = 0
 // table holds each distinct rule once. It shares by content and not by [model.Shape], since equal shapes may
 // differ in their enums.
 type table struct {
-	// strict refuses undeclared keys even where the object is open.
-	strict bool
 	// lines has each rule's JSON, and depths the number of levels below it.
 	lines  []string
 	depths []int
@@ -46,8 +44,8 @@ type table struct {
 	byType map[*model.Type]int
 }
 
-func newTable(strict bool) *table {
-	t := &table{strict: strict, ids: map[string]int{}, byType: map[*model.Type]int{}}
+func newTable() *table {
+	t := &table{ids: map[string]int{}, byType: map[*model.Type]int{}}
 	t.intern(rule{Expected: "absent"}, 0)
 	return t
 }
@@ -66,14 +64,14 @@ func (t *table) add(typ *model.Type) int {
 		r.Holds = "object"
 		for _, field := range typ.Fields {
 			r.Fields[field.Name] = t.add(field.Type)
-			if field.Required {
+			if field.Required && !typ.Partial {
 				r.Required = append(r.Required, field.Name)
 			}
 		}
 		switch {
 		case !typ.Open:
 			r.Hint = hint(slices.Sorted(maps.Keys(r.Fields)))
-		case t.strict:
+		case typ.Exact:
 			r.Hint = hint(slices.Sorted(maps.Keys(r.Fields))) + ", and any others go in other_values"
 		default:
 			r.Other = t.add(&model.Type{})
@@ -108,8 +106,8 @@ func (t *table) intern(r rule, depth int) int {
 }
 
 // schemaFile returns the rules for root as the check module reads them, one to a line, and how many levels they span.
-func schemaFile(root *model.Type, strict bool) (data []byte, depth int) {
-	t := newTable(strict)
+func schemaFile(root *model.Type) (data []byte, depth int) {
+	t := newTable()
 	id := t.add(root)
 	var out bytes.Buffer
 	out.WriteString(`{"//":` + strconv.Quote(fileset.Marker) + ",\n")

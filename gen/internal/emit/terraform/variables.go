@@ -103,7 +103,7 @@ func outputs(list []output, resource string) []byte {
 func valueOf(fields []*model.Field) hclwrite.Tokens {
 	entries := make([]hclwrite.ObjectAttrTokens, len(fields))
 	for i, field := range fields {
-		if entries[i] = attribute(field.Name, text(field.Constant.Text())); field.Constant == "" {
+		if entries[i] = Attribute(field.Name, text(field.Constant.Text())); field.Constant == "" {
 			entries[i].Value = reference("var", field.TerraformName)
 		}
 	}

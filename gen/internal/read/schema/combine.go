@@ -73,7 +73,7 @@ func (r *reader) alternatives(f *model.Field, branches openapi3.SchemaRefs) {
 	case f.Type.Kind == model.Map:
 		// A branch may only constrain some keys of a map that takes any.
 		if either := r.union(options); either.Kind == model.Object {
-			either.Open = true
+			either.Open, either.Exact = true, false
 			f.Type = narrower(f.Type, either)
 		}
 	default:
@@ -112,11 +112,11 @@ func (r *reader) wider(a, b *model.Type) *model.Type {
 		optional(b)
 		b.Fields = slices.DeleteFunc(b.Fields, func(f *model.Field) bool { return a.Field(f.Name) != nil })
 		addMissing(a, b)
-		a.Open = a.Open || b.Open
+		a.Open, a.Exact = a.Open || b.Open, a.Exact && b.Exact
 		return a
 	case a.Kind == model.Object && b.Kind == model.Map:
 		optional(a)
-		a.Open = true
+		a.Open, a.Exact = true, false
 		return a
 	case a.Kind == b.Kind && a.Elem != nil:
 		a.Elem = r.union([]*model.Type{a.Elem, b.Elem})

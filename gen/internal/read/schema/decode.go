@@ -2,9 +2,7 @@ package schema
 
 import (
 	"encoding/json"
-	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/getkin/kin-openapi/openapi3"
@@ -27,15 +25,16 @@ var typeNames = []string{"array", "boolean", "integer", "null", "number", "objec
 // decoder fills kin-openapi's schemas from nodes. That library's own loader would lose the positions, and wants
 // a whole OpenAPI document.
 type decoder struct {
-	file  string
-	root  *yaml.Node
+	*Document
+	// load is nil where references may not leave the document.
+	load  Loader
 	diags *diag.List
 	// targets holds the schemas that a $ref has led to, so that a recursive one ends.
 	targets map[*yaml.Node]*openapi3.SchemaRef
 }
 
 func (d *decoder) errorf(at *yaml.Node, format string, args ...any) {
-	d.diags.Errorf(yamldoc.Pos(d.file, at), format, args...)
+	d.diags.Errorf(yamldoc.Pos(d.File, at), format, args...)
 }
 
 func (d *decoder) schema(node *yaml.Node) *openapi3.SchemaRef {
@@ -45,7 +44,7 @@ func (d *decoder) schema(node *yaml.Node) *openapi3.SchemaRef {
 }
 
 func (d *decoder) fill(ref *openapi3.SchemaRef, node *yaml.Node) {
-	s := &openapi3.Schema{Origin: &openapi3.Origin{Key: &openapi3.Location{File: d.file, Line: node.Line, Column: node.Column}}}
+	s := &openapi3.Schema{Origin: &openapi3.Origin{Key: &openapi3.Location{File: d.File, Line: node.Line, Column: node.Column}}}
 	ref.Value = s
 	if _, isBool := yamldoc.Bool(node); node.Kind != yaml.MappingNode && !isBool && !yamldoc.IsNull(node) {
 		d.errorf(node, "a schema must be a mapping")
@@ -201,66 +200,4 @@ func (d *decoder) bound(keyword string, value *yaml.Node) openapi3.ExclusiveBoun
 		return openapi3.ExclusiveBound{Bool: &on}
 	}
 	return openapi3.ExclusiveBound{Value: d.number(keyword, value)}
-}
-
-func (d *decoder) reference(value *yaml.Node) *openapi3.SchemaRef {
-	document, fragment, _ := strings.Cut(value.Value, "#")
-	base := withID(d.root, document)
-	if base == nil {
-		d.errorf(value, "$ref %q leads out of this file; only references within it are followed", value.Value)
-		return nil
-	}
-	target := follow(base, fragment)
-	if target == nil {
-		d.errorf(value, "$ref %q leads nowhere", value.Value)
-		return nil
-	}
-	if d.targets[target] == nil {
-		d.targets[target] = &openapi3.SchemaRef{Ref: value.Value}
-		d.fill(d.targets[target], target)
-	}
-	return d.targets[target]
-}
-
-// withID returns the schema below node that has the given $id; for none, node itself.
-func withID(node *yaml.Node, id string) *yaml.Node {
-	if id == "" {
-		return node
-	}
-	return find(node, func(s *yaml.Node) bool {
-		own := strings.TrimSuffix(yamldoc.Text(s, "$id"), "#")
-		return own == id || strings.HasSuffix(own, "/"+id)
-	})
-}
-
-// follow resolves a JSON pointer or an anchor.
-func follow(node *yaml.Node, fragment string) *yaml.Node {
-	if unescaped, err := url.PathUnescape(fragment); err == nil {
-		fragment = unescaped
-	}
-	if fragment != "" && fragment[0] != '/' {
-		return find(node, func(s *yaml.Node) bool {
-			return yamldoc.Text(s, "$anchor") == fragment || yamldoc.Text(s, "$id") == "#"+fragment
-		})
-	}
-	for _, step := range strings.Split(fragment, "/")[1:] {
-		if i, err := strconv.Atoi(step); err == nil && i >= 0 && i < len(yamldoc.Items(node)) {
-			node = node.Content[i]
-		} else {
-			node = yamldoc.Get(node, strings.ReplaceAll(strings.ReplaceAll(step, "~1", "/"), "~0", "~"))
-		}
-	}
-	return node
-}
-
-func find(node *yaml.Node, matches func(*yaml.Node) bool) *yaml.Node {
-	if matches(node) {
-		return node
-	}
-	for _, child := range node.Content {
-		if found := find(child, matches); found != nil {
-			return found
-		}
-	}
-	return nil
 }

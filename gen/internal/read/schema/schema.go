@@ -22,17 +22,56 @@ const MaxExpanded = 500_000
 
 // Read returns the value that root describes, as a field with no name. References are resolved against root.
 func Read(file string, root *yaml.Node, diags *diag.List) *model.Field {
+	return newReader(diags).field(decode(&Document{File: file, Root: root}, nil, diags))
+}
+
+// ReadValues is [Read] for the schema of a chart, whose references may lead to other documents. A key that it only
+// requires becomes a field, even of a Map.
+func ReadValues(document *Document, load Loader, diags *diag.List) *model.Field {
+	root := decode(document, load, diags)
+	// Definitions that all contain one another expand to every order of them, so those are followed less deep.
+	for depth := yamldoc.MaxDepth; ; depth = min(depth-1, shallowDepth) {
+		var attempt diag.List
+		r := newReader(&attempt)
+		if r.values, r.maxReferences = true, depth; depth <= shallowDepth {
+			r.maxExpanded = shallowExpanded
+		}
+		f := r.field(root)
+		if r.expanded >= r.maxExpanded && r.recurs && depth > 1 {
+			continue
+		}
+		diags.Add(attempt.Err())
+		diags.Add(diag.Errors(attempt.Warnings()))
+		return f
+	}
+}
+
+// A schema that contains itself too often is followed through at most this many references, to this many schemas.
+const (
+	shallowDepth    = 6
+	shallowExpanded = 20_000
+)
+
+func decode(document *Document, load Loader, diags *diag.List) *openapi3.SchemaRef {
 	ref := &openapi3.SchemaRef{Ref: "#"}
-	d := decoder{file: file, root: root, diags: diags, targets: map[*yaml.Node]*openapi3.SchemaRef{root: ref}}
-	d.fill(ref, root)
-	return (&reader{diags: diags, entered: map[*openapi3.SchemaRef]bool{}}).field(ref)
+	d := decoder{Document: document, load: load, diags: diags, targets: map[*yaml.Node]*openapi3.SchemaRef{document.Root: ref}}
+	d.fill(ref, document.Root)
+	return ref
 }
 
 type reader struct {
 	diags *diag.List
-	// entered holds the reference targets on the way to the current schema.
-	entered  map[*openapi3.SchemaRef]bool
-	expanded int
+	// values is set for a chart's schema.
+	values bool
+	// entered holds the reference targets on the way to the current schema, and recurs says that one came twice.
+	entered map[*openapi3.SchemaRef]bool
+	recurs  bool
+
+	expanded, maxExpanded, maxReferences int
+}
+
+func newReader(diags *diag.List) *reader {
+	return &reader{diags: diags, entered: map[*openapi3.SchemaRef]bool{}, maxExpanded: MaxExpanded, maxReferences: yamldoc.MaxDepth}
 }
 
 func position(s *openapi3.Schema) diag.Pos {
@@ -65,6 +104,8 @@ func (r *reader) field(ref *openapi3.SchemaRef) *model.Field {
 		for _, name := range part.Value.Required {
 			if required := f.Type.Field(name); required != nil {
 				required.Required = required.Default == ""
+			} else if r.values && (f.Type.Kind == model.Object || f.Type.Kind == model.Map) {
+				addMissing(f.Type, &model.Type{Fields: []*model.Field{{Name: name, Type: &model.Type{Pos: position(s)}}}})
 			}
 		}
 	}
@@ -73,14 +114,19 @@ func (r *reader) field(ref *openapi3.SchemaRef) *model.Field {
 
 // enter reports whether to expand a schema.
 func (r *reader) enter(ref *openapi3.SchemaRef) bool {
-	if r.expanded++; r.expanded == MaxExpanded {
-		r.diags.Errorf(position(ref.Value), "references expand to more than the limit of %d schemas", MaxExpanded)
+	if r.expanded++; r.expanded == r.maxExpanded {
+		r.diags.Errorf(position(ref.Value), "references expand to more than the limit of %d schemas", r.maxExpanded)
 	}
 	switch {
-	case r.expanded >= MaxExpanded:
+	case r.expanded >= r.maxExpanded:
 		return false
 	case r.entered[ref]:
+		r.recurs = true
 		r.diags.Warnf(position(ref.Value), "%q refers to itself, so it is untyped where it recurs", ref.Ref)
+		return false
+	case r.maxReferences <= shallowDepth && ref.Ref != "" && len(r.entered) > r.maxReferences:
+		r.recurs = true
+		r.diags.Warnf(position(ref.Value), "%q is among definitions that contain one another, so it is untyped beyond %d references", ref.Ref, r.maxReferences)
 		return false
 	case len(r.entered) > yamldoc.MaxDepth:
 		r.diags.Errorf(position(ref.Value), "references nest deeper than the limit of %d levels", yamldoc.MaxDepth)
@@ -165,6 +211,7 @@ func (r *reader) object(s *openapi3.Schema) *model.Type {
 		return t
 	}
 	t.Open = declaresOthers || allowsOthers != nil && *allowsOthers || s.Extensions[preserveUnknown] != nil
+	t.Exact = r.values && !t.Open && allowsOthers != nil
 	t.Fields = make([]*model.Field, 0, len(s.Properties))
 	for _, name := range slices.Sorted(maps.Keys(s.Properties)) {
 		f := r.field(s.Properties[name])

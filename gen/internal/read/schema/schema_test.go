@@ -98,3 +98,22 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestDefinitionsThatAllContainOneAnotherAreTyped(t *testing.T) {
+	fields := "name: {type: string}"
+	for i := range 12 {
+		fields += fmt.Sprintf(", f%d: {$ref: '#/$defs/d%[1]d'}", i)
+	}
+	text := "$ref: '#/$defs/d0'\n$defs:\n"
+	for i := range 12 {
+		text += fmt.Sprintf("  d%d: {type: object, properties: {%s}}\n", i, fields)
+	}
+	var diags diag.List
+	got := ReadValues(&Document{File: "f", Root: yamldoc.Parse("f", []byte(text), &diags)[0]}, nil, &diags).Type
+	if err := diags.Err(); err != nil || len(diags.Warnings()) == 0 {
+		t.Fatalf("error = %v, warnings = %v", err, diags.Warnings())
+	}
+	if name := got.Field("f1").Type.Field("name"); name == nil || name.Type.Kind != model.String {
+		t.Errorf("f1 is %.200s", spell(got.Field("f1").Type))
+	}
+}

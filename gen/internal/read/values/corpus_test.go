@@ -69,7 +69,7 @@ func TestCertManagerFitsPrograms(t *testing.T) {
 	for _, want := range []string{
 		"affinity: core/v1.Affinity", "extraArgs: []string", "extraEnv: []core/v1.EnvVar", "podDnsConfig: core/v1.PodDNSConfig",
 		"replicaCount: integer", "resources: core/v1.ResourceRequirements", "strategy: apps/v1.DeploymentStrategy",
-		"securityContext: core/v1.PodSecurityContext", "containerSecurityContext: core/v1.SecurityContext",
+		"securityContext: partial core/v1.PodSecurityContext", "containerSecurityContext: core/v1.SecurityContext",
 		"global.logLevel: integer", "global.imagePullSecrets: []core/v1.LocalObjectReference", "nodeSelector: map[string]string",
 		"webhook.livenessProbe: core/v1.Probe", "webhook.timeoutSeconds: integer", "startupapicheck.backoffLimit: integer",
 		"startupapicheck.tolerations: []core/v1.Toleration", "podDisruptionBudget.minAvailable: string|integer",

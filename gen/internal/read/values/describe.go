@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
-
 	"github.com/crd2sdk/crd2sdk/gen/internal/read/usage"
 	"github.com/crd2sdk/crd2sdk/gen/internal/read/values/comments"
 	"github.com/crd2sdk/crd2sdk/gen/model"
@@ -24,14 +22,14 @@ func (r *reader) field(e *evidence) *model.Field {
 		f.Deprecated = f.Deprecated || schema.Deprecated
 	}
 	f.Deprecated = f.Deprecated || deprecation.MatchString(f.Description)
-	if f.Description == "" {
+	if f.Description = withoutCredentials(withoutOwnValue(e, f.Description)); f.Description == "" {
 		f.Description, f.Undocumented = describe(e, f.Type), true
 	}
 	f.Listed = len(e.schemas) > 0 || slices.ContainsFunc(e.entries, func(entry *comments.Entry) bool { return r.positions[entry] != "" })
 	// An object shows no default, because each of its fields does. Nor does a field of a list's item or a map's entry,
 	// whose value in values.yaml is only an example.
 	if defaults := e.defaults(); len(defaults) > 0 && !e.sample && (f.Type.Kind != model.Object || f.Type.Shape != nil) {
-		if !yamldoc.IsNull(defaults[0]) && !holdsCredential(e.name, defaults[0]) {
+		if !yamldoc.IsNull(defaults[0]) && !holdsCredential(e.parent, e.name, defaults[0]) {
 			f.Default = model.Literal(yamldoc.JSON(defaults[0]))
 		}
 	}
@@ -74,25 +72,4 @@ func describe(e *evidence, t *model.Type) string {
 
 func describeCore(owner *model.Type, name string) string {
 	return fmt.Sprintf("The `%s` field of a Kubernetes %s.", name, owner.Name)
-}
-
-// credentialText matches a private key, a JSON web token, a password in an address, and one in a line of settings.
-var credentialText = regexp.MustCompile(`PRIVATE KEY-----|\beyJ[\w-]{8,}\.[\w-]{8,}|://[^/\s:@]*:[^/\s@]+@|(?i:password|passwd|secret|token|api_?key)["']? *[:=] *["']?[^\s"'{$]`)
-
-// holdsCredential reports whether a default, or any part of it, looks like a secret.
-func holdsCredential(name string, node *yaml.Node) bool {
-	for key, value := range yamldoc.Pairs(node) {
-		// In a list such as env, {name: PASSWORD, value: x}, it is the name field that says what the value is.
-		if holdsCredential(key.Value, value) || key.Value == "value" && holdsCredential(yamldoc.Text(node, "name"), value) {
-			return true
-		}
-	}
-	if node.Kind != yaml.ScalarNode {
-		return slices.ContainsFunc(yamldoc.Items(node), func(item *yaml.Node) bool { return holdsCredential(name, item) })
-	}
-	if node.Value == "" || kindsOfNodes(node)&^boolean == 0 {
-		return false
-	}
-	return credentialText.MatchString(node.Value) || endsIn(name, "password, passwords, passwd, pass, pwd, passphrase, secret, token, tokens, "+
-		"credential, credentials, apikey, api key, access key, secret key, private key, license key, encryption key, signing key, master key, salt")
 }

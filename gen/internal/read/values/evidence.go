@@ -15,7 +15,9 @@ import (
 // evidence is all that is known of the value at one path.
 type evidence struct {
 	// name is the value's key. An element, which is an item of a list or an entry of a map, has the key of its list or map.
-	name    string
+	name string
+	// parent is the key above it.
+	parent  string
 	schemas []*model.Field
 	entries []*comments.Entry
 	uses    []*usage.Value
@@ -41,7 +43,7 @@ func (e *evidence) children() map[string]*evidence {
 	passed := e.handedOn()
 	child := func(name string) *evidence {
 		if children[name] == nil {
-			children[name] = &evidence{name: name, sample: e.sample, passed: passed}
+			children[name] = &evidence{name: name, parent: e.name, sample: e.sample, passed: passed}
 		}
 		return children[name]
 	}

@@ -141,6 +141,9 @@ func scalarsOf(e *evidence) kindSet {
 // widenStructured allows for charts whose empty default is of another kind than the value, such as `tolerations: {}`.
 func (s signals) widenStructured(e *evidence) kindSet {
 	kinds := s.defaults | s.checked&structured
+	if s.facts.Has(usage.Printed) && !s.rendered() {
+		kinds |= s.checked // as where one path stands for a list of one
+	}
 	if !e.placeholder() {
 		return kinds
 	}
@@ -209,6 +212,8 @@ func (s signals) besideNumber(e *evidence) kindSet {
 		return number
 	case s.facts.Has(usage.Numeric):
 		return 0
+	case s.facts.Has(usage.Printed) && s.written == 0 && !isQuantity(s.name) && mayBeLarge(s.name, e.defaults()):
+		return text | (s.examples|s.literals)&number
 	case isQuantity(s.name):
 		return text | number
 	case takesUnit(s.name, e.defaults()):

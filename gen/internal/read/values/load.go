@@ -10,7 +10,6 @@ import (
 	"helm.sh/helm/v4/pkg/chart/common"
 	chart "helm.sh/helm/v4/pkg/chart/v2"
 
-	"github.com/crd2sdk/crd2sdk/gen/internal/read/schema"
 	"github.com/crd2sdk/crd2sdk/gen/internal/read/subcharts"
 	"github.com/crd2sdk/crd2sdk/gen/internal/read/values/comments"
 	"github.com/crd2sdk/crd2sdk/gen/model"
@@ -31,10 +30,7 @@ func (r *reader) load(node *subcharts.Node) *loadedChart {
 	if i := slices.IndexFunc(c.Raw, func(f *common.File) bool { return f.Name == "values.yaml" }); i >= 0 {
 		r.loadDefaults(loaded, node.Dir+"/values.yaml", c.Raw[i].Data)
 	}
-	schemaFile := node.Dir + "/values.schema.json"
-	for _, root := range yamldoc.Parse(schemaFile, c.Schema, r.diags) {
-		loaded.schemas = append(loaded.schemas, schema.Read(schemaFile, root, r.diags))
-	}
+	loaded.schemas = r.readSchema(node)
 	for _, requirement := range c.Metadata.Dependencies {
 		loaded.entries = append(loaded.entries, impliedBy(requirement)...)
 	}

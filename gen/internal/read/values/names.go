@@ -2,6 +2,7 @@ package values
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -73,6 +74,15 @@ func isQuantity(name string) bool { return endsIn(name, "cpu, memory, storage") 
 func takesUnit(name string, defaults []*yaml.Node) bool {
 	zero := slices.ContainsFunc(defaults, func(node *yaml.Node) bool { return node.Value == "0" })
 	return endsIn(name, intOrStrings+", tag, version") || zero && endsIn(name, durations+", size")
+}
+
+// mayBeLarge reports whether a number is likely to reach a million. Helm prints such a one as 2.16e+07, and its
+// remedy is to give it as text.
+func mayBeLarge(name string, defaults []*yaml.Node) bool {
+	return endsIn(name, "ms, millis, milliseconds, micros, microseconds, nanos, nanoseconds, bytes") || slices.ContainsFunc(defaults, func(node *yaml.Node) bool {
+		value, err := strconv.ParseFloat(node.Value, 64)
+		return err == nil && value >= 1_000_000
+	})
 }
 
 // kindsOfName is the last resort for a value with no default: the names that mean the same in every chart.

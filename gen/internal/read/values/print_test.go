@@ -39,8 +39,12 @@ func spell(t *model.Type) string {
 		return "[]" + spell(t.Elem)
 	case t.Kind == model.Map:
 		return "map[string]" + spell(t.Elem)
+	case t.Shape != nil && t.Partial:
+		return "partial " + t.Shape.ID()
 	case t.Shape != nil:
 		return t.Shape.ID()
+	case t.Open && t.Exact:
+		return "exact object"
 	case t.Open:
 		return "open object"
 	case t.Accepts != nil:

@@ -8,6 +8,7 @@ import (
 
 	"github.com/crd2sdk/crd2sdk/gen/diag"
 	"github.com/crd2sdk/crd2sdk/gen/internal/read/usage"
+	"github.com/crd2sdk/crd2sdk/gen/internal/read/values/comments"
 	"github.com/crd2sdk/crd2sdk/gen/model"
 	"github.com/crd2sdk/crd2sdk/internal/yamldoc"
 )
@@ -63,7 +64,7 @@ func (r *reader) position(e *evidence) diag.Pos {
 // mapping chooses among a core type, a map and an object.
 func (r *reader) mapping(e *evidence, expected *model.Type) *model.Type {
 	if expected != nil && expected.Kind == model.Object && fits(e, expected) && !isPartOf(e, expected) {
-		return expected.Clone()
+		return coreObject(e, expected)
 	}
 	if e.subcharts == nil && expected == nil && isMostlyUnknown(e) && !e.facts().Has(usage.Ranged) {
 		return model.FreeForm(diag.Pos{})
@@ -140,7 +141,7 @@ func isMostlyUnknown(e *evidence) bool {
 }
 
 func (r *reader) object(e *evidence, expected *model.Type) *model.Type {
-	t := &model.Type{Kind: model.Object, Open: isOpen(e)}
+	t := &model.Type{Kind: model.Object, Open: isOpen(e), Exact: isExact(e)}
 	children := r.members(e)
 	if expected != nil && expected.Kind == model.Object && e.handedOn() {
 		// The chart adds keys of its own, such as "enabled", to a Kubernetes object.
@@ -169,14 +170,40 @@ func (r *reader) members(e *evidence) map[string]*evidence {
 	// Where items are written out whole, only examples show their keys. Items that are whole manifests can have any keys.
 	byExample := e.elementOf == model.List && (e.handedOn() || !e.used()) && children["apiVersion"] == nil
 	each := e.each()
+	// A loop takes every key, so one that is commented out among the others is a value too.
+	looped := e.subcharts == nil && e.facts().Has(usage.Ranged) && !e.placeholder()
+	among := func(entry *comments.Entry) bool { return slices.Contains(e.entries, entry.Among) }
 	for name, child := range children {
-		if !child.exists() && !byExample {
+		if !child.exists() && !byExample && (!looped || !slices.ContainsFunc(child.entries, among)) {
 			delete(children, name)
 		} else if e.subcharts == nil && (!readByKey(each) || kindsOfNodes(child.defaults()...) == mapping) {
-			child.uses = append(child.uses, each...)
+			child.uses = append(child.uses, ownKindsOnly(child, each)...)
 		}
 	}
 	return children
+}
+
+// ownKindsOnly returns what a loop does with every entry, for one entry. That the loop has a branch for lists does
+// not make a list of a switch.
+func ownKindsOnly(child *evidence, each []*usage.Value) []*usage.Value {
+	if kindsOfNodes(child.defaults()...) != boolean {
+		return each
+	}
+	narrowed := make([]*usage.Value, len(each))
+	for i, use := range each {
+		narrowed[i] = new(*use)
+		narrowed[i].Checked = slices.DeleteFunc(slices.Clone(use.Checked), func(kind model.Kind) bool { return setOf(kind)&structured != 0 })
+	}
+	return narrowed
+}
+
+// isExact reports whether an object's known keys are all that the chart takes: its schema says so, or templates
+// read them one by one.
+func isExact(e *evidence) bool {
+	if slices.ContainsFunc(e.schemas, func(schema *model.Field) bool { return schema.Type.Exact }) {
+		return true
+	}
+	return readByKey(e.uses) && !e.handedOn() && !e.facts().Has(usage.Ranged) && e.name != "global"
 }
 
 // isOpen reports whether an object may take keys beside those that are known.

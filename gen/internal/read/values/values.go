@@ -17,8 +17,8 @@ import (
 
 // Read returns an Object with the top-level values of a chart, those of its subcharts included. analysis waits for
 // the result of [usage.Trace] on the same tree.
-func Read(tree *subcharts.Node, analysis func() *usage.Analysis, diags *diag.List) *model.Type {
-	r := &reader{diags: diags, coreTypes: map[string]*model.Type{}, positions: map[*comments.Entry]string{},
+func Read(tree *subcharts.Node, analysis func() *usage.Analysis, fetch Fetch, diags *diag.List) *model.Type {
+	r := &reader{diags: diags, fetch: fetch, coreTypes: map[string]*model.Type{}, positions: map[*comments.Entry]string{},
 		defaults: map[*usage.Value][]*comments.Entry{}}
 	loaded, uses := r.load(tree), analysis().Values
 	root := r.assemble(loaded, uses)
@@ -30,6 +30,7 @@ func Read(tree *subcharts.Node, analysis func() *usage.Analysis, diags *diag.Lis
 
 type reader struct {
 	diags     *diag.List
+	fetch     Fetch
 	coreTypes map[string]*model.Type
 	// positions holds the file of each entry.
 	positions map[*comments.Entry]string

@@ -35,7 +35,14 @@ func chartOf(files []txtar.File) (*chart.Chart, error) {
 
 func read(c *chart.Chart, diags *diag.List) *model.Type {
 	tree := subcharts.Tree(c, "chart")
-	return Read(tree, func() *usage.Analysis { return usage.Trace(tree, diags) }, diags)
+	return Read(tree, func() *usage.Analysis { return usage.Trace(tree, diags) }, serveNothing(diags), diags)
+}
+
+func serveNothing(diags *diag.List) Fetch {
+	return func(address string, at diag.Pos) *yamldoc.File {
+		diags.Warnf(at, "asked for %s", address)
+		return nil
+	}
 }
 
 func smallChart(values, template string) []txtar.File {
@@ -167,4 +174,14 @@ func FuzzRead(f *testing.F) {
 			t.Error("two runs differ:", diff)
 		}
 	})
+}
+
+func TestNoCredentialIsDocumented(t *testing.T) {
+	cased, err := txtar.ParseFile("testdata/credentials.txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := describeChart(t, cased.Files[:len(cased.Files)-1]); strings.Contains(got, "CANARY") {
+		t.Error(got)
+	}
 }

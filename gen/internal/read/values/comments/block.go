@@ -1,6 +1,7 @@
 package comments
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -69,6 +70,7 @@ func (r *reader) readBlock(block []line, before, after *key) {
 		if deeper := before.enclosing(first.depth()); deeper != before.enclosing(first.column) {
 			deeper.addExample(s.entry)
 		}
+		s.entry.Among = cmp.Or(before.levelWith(first.depth()), after.levelWith(first.depth()))
 		annotated := len(lead) > 0 && strings.HasPrefix(lead[len(lead)-1].text, "+docs:")
 		illustrates := after != nil && (after.entry.Name == s.entry.Name || s.end == len(block) && isEmpty(after.entry.Node))
 		if annotated || !announced && !illustrates || s.start < own {
@@ -114,6 +116,16 @@ func (k *key) enclosing(column int) *Entry {
 		k = k.parent
 	}
 	return k.entry
+}
+
+// levelWith returns the mapping whose keys stand at column, if k or a key above it is one of them.
+func (k *key) levelWith(column int) *Entry {
+	for ; k != nil && k.parent != nil; k = k.parent {
+		if k.column == column {
+			return k.parent.entry
+		}
+	}
+	return nil
 }
 
 func (e *Entry) addExample(example *Entry) {

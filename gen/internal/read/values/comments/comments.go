@@ -24,6 +24,8 @@ type Entry struct {
 	Example bool
 	// Declared marks a commented-out key that an annotation says is a value of the chart.
 	Declared bool
+	// Among is the mapping with whose keys a commented-out key is aligned, if any.
+	Among *Entry
 	Note
 	// Fields are the keys of a mapping, then those that comments may mean for it. A name can appear many times.
 	Fields []*Entry

@@ -1,0 +1,78 @@
+package convert
+
+import (
+	"fmt"
+	"slices"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/crd2sdk/crd2sdk/gen/diag"
+	"github.com/crd2sdk/crd2sdk/gen/model"
+	"github.com/crd2sdk/crd2sdk/internal/yamldoc"
+)
+
+// Finding is a part of a values file that does not fit the chart's types.
+type Finding struct {
+	diag.Diagnostic
+	// Path leads to that part: keys, and positions in lists.
+	Path []string
+}
+
+// ReadValues returns the program that installs the chart with the values in files, and what does not fit the types.
+// As in Helm, later documents are merged over earlier ones, and all of them over the chart's defaults.
+func ReadValues(pkg *model.Package, defaults map[string]any, files []yamldoc.File, diags *diag.List) (*Program, []Finding) {
+	values := pkg.Chart.Values
+	r := &reader{program: &Program{Package: pkg, Values: &Value{Type: values}}, diags: diags, taken: map[string]bool{}}
+	for _, file := range files {
+		r.file = file.Name
+		for _, document := range yamldoc.ParseValues(file.Name, file.Data, diags) {
+			if !yamldoc.IsNull(document) {
+				r.program.Values.merge(r.value(document, slot{declared: values, as: values, path: "values", name: pkg.Name, defaults: defaults}))
+			}
+		}
+	}
+	return r.program, r.findings
+}
+
+// misfit records a part of the input that does not fit its type.
+func (r *reader) misfit(node *yaml.Node, keys []string, format string, args ...any) {
+	r.errorf(node, format, args...)
+	r.findings = append(r.findings, Finding{diag.Diagnostic{Pos: yamldoc.Pos(r.file, node), Message: fmt.Sprintf(format, args...)}, keys})
+}
+
+// remove records a null that takes a default away. No typed field can say that.
+func (r *reader) remove(keys []string) {
+	if r.program.Removals == nil {
+		r.program.Removals = &Value{Type: model.FreeForm(diag.Pos{})}
+	}
+	v := &Value{Type: anything}
+	for _, key := range slices.Backward(keys) {
+		v = &Value{Type: model.FreeForm(diag.Pos{}), Entries: []Entry{{Key: key, Value: v}}}
+	}
+	r.program.Removals.merge(v)
+}
+
+// merge lays the entries of over on those of v.
+func (v *Value) merge(over *Value) {
+	hasEntries := func(v *Value) bool { return v.Type.Kind == model.Object || v.Type.Kind == model.Map }
+	for _, entry := range over.Entries {
+		switch i := slices.IndexFunc(v.Entries, func(e Entry) bool { return e.Key == entry.Key }); {
+		case i < 0:
+			v.Entries = append(v.Entries, entry)
+		case hasEntries(v.Entries[i].Value) && hasEntries(entry.Value):
+			v.Entries[i].Value.merge(entry.Value)
+		default:
+			v.Entries[i] = entry
+		}
+	}
+}
+
+// withRemovals returns the component's arguments, with the removals in the option that takes untyped values.
+func (p *Program) withRemovals() *Value {
+	if p.Removals == nil {
+		return p.Values
+	}
+	options := p.Package.Chart.HelmOptions
+	untyped := &Value{Type: options.Type, Entries: []Entry{{Key: "values", Field: options.Type.Field("values"), Value: p.Removals}}}
+	return &Value{Type: p.Values.Type, Entries: append(slices.Clip(p.Values.Entries), Entry{Key: options.Name, Field: options, Value: untyped})}
+}
