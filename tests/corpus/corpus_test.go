@@ -3,6 +3,7 @@ package corpus_test
 
 import (
 	"os"
+	"strings"
 	"testing"
 	"testing/fstest"
 
@@ -59,5 +60,35 @@ func TestCountLeaves(t *testing.T) {
 	}))
 	if got, want := leavesOf(t, config.Config{Name: "small", Chart: config.Chart{Ref: dir}}), (corpus.Leaves{All: 6, Precise: 4, Documented: 1}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+func TestTargets(t *testing.T) {
+	targets := corpus.MeasureTargets(t.Context(), corpus.All(t))
+	t.Log("\n" + targets.Table())
+	check(t, targets.Err())
+}
+
+func TestMeasureTargets(t *testing.T) {
+	dir := t.TempDir()
+	check(t, os.CopyFS(dir, fstest.MapFS{
+		"small/chart/Chart.yaml":       {Data: []byte("{apiVersion: v2, name: small, version: 1.0.0}")},
+		"small/chart/values.yaml":      {Data: []byte("size: 1\nconfig: {level: a}\n")},
+		"small/chart/templates/t.yaml": {Data: []byte("size: {{ .Values.size }}\nlevel: {{ .Values.config.level }}\nconfig: {{ toJson .Values.config }}")},
+		"small/values/fits.yaml":       {Data: []byte("config: {other: 1}")},
+		"small/values/unread.yaml":     {Data: []byte("gone: 1")},
+		"small/values/fault.yaml":      {Data: []byte("size: big")},
+		"broken/chart/Chart.yaml":      {Data: []byte("[")},
+	}))
+	projects, err := corpus.Projects(dir)
+	check(t, err)
+	targets := corpus.MeasureTargets(t.Context(), projects)
+	for _, row := range []string{"generate | 1 of 2 |", "fit | 2 of 3 |", "Precise values | 2 of 2 |", "caught | 2 of 3 |"} {
+		if !strings.Contains(targets.Table(), row) {
+			t.Errorf("no row with %q in\n%s", row, targets.Table())
+		}
+	}
+	if targets.Err() == nil {
+		t.Error("missed targets gave no error")
 	}
 }

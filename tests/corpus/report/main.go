@@ -41,12 +41,20 @@ func main() {
 		}
 	}
 	fmt.Printf("\n%d of %d projects pass every check; %d of %d resources round-trip.\n", passed, len(results), exact, examples)
+	targets := corpus.MeasureTargets(context.Background(), projects)
+	fmt.Print("\n", targets.Table())
+	for _, fault := range targets.Fit.Faults {
+		stderr.Println(fault.Error())
+	}
+	if err := targets.Err(); err != nil {
+		stderr.Printf("\n%v", err)
+	}
 	for _, r := range results {
 		if err := r.Err(); err != nil {
 			stderr.Printf("\n%s: %v", r.Name, err)
 		}
 	}
-	if passed < len(results) {
+	if passed < len(results) || targets.Err() != nil {
 		os.Exit(1)
 	}
 }

@@ -1,5 +1,6 @@
 // Package corpus finds the real projects of a folder. Each is a folder that may have crds/, chart/, examples/ with one
-// resource to a file, and render-values.yaml where the chart does not render on its defaults.
+// resource to a file, values/ with the values files of the chart's maintainers, and
+// render-values.yaml where the chart does not render on its defaults.
 package corpus
 
 import (
@@ -16,7 +17,7 @@ import (
 // Project is one folder of the corpus. Its paths are empty where it has none.
 type Project struct {
 	Name, CRDs, Chart, RenderValues string
-	Examples                        []yamldoc.File
+	Examples, Values                []yamldoc.File
 }
 
 // Projects returns the projects in dir that have the given names, or all for none.
@@ -36,13 +37,15 @@ func Projects(dir string, names ...string) (projects []Project, err error) {
 			return filepath.Join(dir, entry.Name(), name)
 		}
 		p := Project{Name: entry.Name(), CRDs: find("crds"), Chart: find("chart"), RenderValues: find("render-values.yaml")}
-		examples, _ := filepath.Glob(filepath.Join(dir, p.Name, "examples", "*"))
-		for _, name := range examples {
-			data, err := os.ReadFile(name)
-			if err != nil {
-				return nil, err
+		for folder, files := range map[string]*[]yamldoc.File{"examples": &p.Examples, "values": &p.Values} {
+			found, _ := filepath.Glob(filepath.Join(dir, p.Name, folder, "*"))
+			for _, name := range found {
+				data, err := os.ReadFile(name)
+				if err != nil {
+					return nil, err
+				}
+				*files = append(*files, yamldoc.File{Name: name, Data: data})
 			}
-			p.Examples = append(p.Examples, yamldoc.File{Name: name, Data: data})
 		}
 		if p.CRDs != "" || p.Chart != "" {
 			projects = append(projects, p)
