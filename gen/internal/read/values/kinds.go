@@ -95,7 +95,11 @@ func (s signals) withoutDefault(e *evidence) kindSet {
 		return s.shape
 	}
 	if s.facts.Has(usage.Ranged) {
-		return cmp.Or((s.examples|s.peers)&structured, s.guessed&structured, structured)
+		either := structured
+		if s.checked&structured != 0 && s.facts.Has(usage.Printed) {
+			either |= scalarsOf(e) // The loop stands in one branch, and another prints the value.
+		}
+		return cmp.Or((s.examples|s.peers)&structured, s.guessed&structured, either)
 	}
 	switch {
 	case s.checked != 0 && opaque && s.guessed&structured == 0:

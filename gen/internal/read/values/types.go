@@ -178,9 +178,27 @@ func (r *reader) members(e *evidence) map[string]*evidence {
 			delete(children, name)
 		} else if e.subcharts == nil && (!readByKey(each) || kindsOfNodes(child.defaults()...) == mapping) {
 			child.uses = append(child.uses, ownKindsOnly(child, each)...)
+		} else if e.subcharts != nil && child.subcharts == nil && child != r.global && isLoopedComponent(child, each) {
+			child.uses = append(child.uses, each...)
 		}
 	}
 	return children
+}
+
+// isLoopedComponent reports whether a loop over all of a chart's values is meant for this one. Such a loop picks its
+// components by a key such as "enabled", which other values have too, so it takes several keys in common.
+func isLoopedComponent(child *evidence, each []*usage.Value) bool {
+	if len(each) == 0 {
+		return false
+	}
+	const several = 4
+	common := 0
+	for name, key := range child.children() {
+		if len(key.defaults()) > 0 && slices.ContainsFunc(each, func(use *usage.Value) bool { return use.Fields[name] != nil }) {
+			common++
+		}
+	}
+	return common >= several
 }
 
 // ownKindsOnly returns what a loop does with every entry, for one entry. That the loop has a branch for lists does
