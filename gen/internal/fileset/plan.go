@@ -26,6 +26,11 @@ func (c Changes) Stale() bool { return len(c.Changed)+len(c.Missing)+len(c.Lefto
 
 // Compare returns what [Write] would change, and writes nothing.
 func Compare(sets []Set) (Changes, error) {
+	unlock, err := lockFolders(sets, false)
+	if err != nil {
+		return Changes{}, err
+	}
+	defer unlock()
 	_, changes, err := plan(sets)
 	return changes, err
 }
@@ -39,6 +44,9 @@ type folder struct {
 	before, after record
 	// ownerBefore and owner are the SDKs that those name.
 	ownerBefore, owner string
+	// links has the answers of linkAbove by folder, and placed the writes that are done.
+	links  map[string]string
+	placed map[string]bool
 }
 
 func plan(sets []Set) ([]*folder, Changes, error) {
@@ -52,10 +60,12 @@ func plan(sets []Set) ([]*folder, Changes, error) {
 		return nil, changes, err
 	}
 	for _, set := range sets {
-		f := &folder{dir: set.Dir, owner: set.Owner}
+		f := &folder{dir: set.Dir, owner: set.Owner, links: map[string]string{}, placed: map[string]bool{}}
 		if !set.Loose {
 			var err error
 			f.before, f.ownerBefore, err = readRecord(set.Dir)
+			// A record comes with a checkout, so an entry may lead anywhere.
+			maps.DeleteFunc(f.before, func(name string, _ []string) bool { return f.linkAbove(name) != "" })
 			f.after = record{}
 			diags.Add(err)
 			if f.checkOwner(set, &diags); diags.Err() != nil {
@@ -81,8 +91,31 @@ func plan(sets []Set) ([]*folder, Changes, error) {
 
 func (f *folder) onDisk(path string) string { return filepath.Join(f.dir, filepath.FromSlash(path)) }
 
+// linkAbove returns the link among the folders that lead from f.dir to a file, if there is one.
+func (f *folder) linkAbove(name string) string {
+	dir := filepath.Dir(filepath.FromSlash(name))
+	if dir == "." {
+		return ""
+	}
+	link, known := f.links[dir]
+	if !known {
+		if link = f.linkAbove(dir); link == "" {
+			// A junction on Windows is irregular.
+			if info, err := os.Lstat(f.onDisk(dir)); err == nil && info.Mode()&(fs.ModeSymlink|fs.ModeIrregular) != 0 {
+				link = dir
+			}
+		}
+		f.links[dir] = link
+	}
+	return link
+}
+
 func (f *folder) compare(file File, changes *Changes, diags *diag.List) {
 	path := f.onDisk(file.Path)
+	if link := f.linkAbove(file.Path); link != "" {
+		diags.Errorf(diag.Pos{File: f.onDisk(link)}, "this is a link, and crd2sdk will not write through it; remove it, or choose another output")
+		return
+	}
 	if f.after != nil && !file.Seed {
 		f.after.add(file)
 	}

@@ -79,7 +79,7 @@ func readRecord(dir string) (r record, owner string, err error) {
 		line = strings.TrimSpace(line)
 		if name, names := strings.CutPrefix(line, ownerPrefix); names {
 			owner = name
-		} else if digest, path, _ := strings.Cut(line, " "); digest != "#" && filepath.IsLocal(filepath.FromSlash(path)) {
+		} else if digest, path, _ := strings.Cut(line, " "); digest != "#" && filepath.IsLocal(filepath.FromSlash(path)) && fs.ValidPath(path) {
 			r[path] = append(r[path], digest)
 		}
 	}

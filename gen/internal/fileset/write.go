@@ -1,6 +1,8 @@
 package fileset
 
 import (
+	"errors"
+	"io/fs"
 	"maps"
 	"os"
 	"path"
@@ -13,8 +15,14 @@ const stagedSuffix = ".crd2sdk-tmp"
 
 // Write makes the disk hold the given files, removes those that an earlier run generated and this one does not,
 // and leaves unchanged files alone. All new content is on disk before any old file is touched, so an error such
-// as a full disk keeps the previous output whole. After a kill, the next run repairs the rest.
+// as a full disk keeps the previous output whole. After a kill, the next run repairs the rest. Runs that
+// share a folder take turns.
 func Write(sets []Set) (Changes, error) {
+	unlock, err := lockFolders(sets, true)
+	if err != nil {
+		return Changes{}, err
+	}
+	defer unlock()
 	folders, changes, err := plan(sets)
 	if err != nil {
 		return changes, err
@@ -55,6 +63,7 @@ func (f *folder) commit() error {
 		if err := os.Rename(f.onDisk(file.Path)+stagedSuffix, f.onDisk(file.Path)); err != nil {
 			return err
 		}
+		f.placed[file.Path] = true
 	}
 	for _, name := range f.remove {
 		if err := os.Remove(f.onDisk(name)); err != nil {
@@ -83,7 +92,19 @@ func stage(name string, data []byte) error {
 	if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
 		return err
 	}
-	return os.WriteFile(name+stagedSuffix, data, 0o666)
+	// Never through what is there already, which may be a link.
+	const flags = os.O_WRONLY | os.O_CREATE | os.O_EXCL
+	file, err := os.OpenFile(name+stagedSuffix, flags, 0o666)
+	if errors.Is(err, fs.ErrExist) {
+		if left, _ := os.Lstat(name + stagedSuffix); left != nil && !left.IsDir() && os.Remove(name+stagedSuffix) == nil {
+			file, err = os.OpenFile(name+stagedSuffix, flags, 0o666)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	return errors.Join(err, file.Close())
 }
 
 // removeStaged clears what this run, or one that was killed, left half-done.
@@ -93,6 +114,9 @@ func (f *folder) removeStaged() {
 		names = append(names, file.Path)
 	}
 	for _, name := range names {
+		if f.placed[name] {
+			continue
+		}
 		if os.Remove(f.onDisk(name)+stagedSuffix) == nil {
 			f.removeEmptyParents(name)
 		}
