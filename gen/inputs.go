@@ -57,7 +57,7 @@ func readInputs(ctx context.Context, reader *source.Reader, diags *diag.List) *i
 }
 
 // fetch reads a list of entries, and returns their files in its order.
-func (in *inputs) fetch(ctx context.Context, refs []string, fetchChart func() *source.Chart) (read []*source.Input, files []yamldoc.File) {
+func (in *inputs) fetch(ctx context.Context, refs []string, readOne func(context.Context, string) (*source.Input, error), fetchChart func() *source.Chart) (read []*source.Input, files []yamldoc.File) {
 	read = make([]*source.Input, len(refs))
 	var group errgroup.Group
 	group.SetLimit(parallelReads)
@@ -71,9 +71,12 @@ func (in *inputs) fetch(ctx context.Context, refs []string, fetchChart func() *s
 				about := fetched.Chart.Metadata
 				ref = strings.NewReplacer("{version}", about.Version, "{appVersion}", about.AppVersion).Replace(ref)
 			}
-			input, err := in.reader.Read(ctx, ref)
-			if in.diags.Add(err); err == nil {
-				read[i] = input
+			input, err := readOne(ctx, ref)
+			if in.diags.Add(err); err != nil {
+				return nil
+			}
+			if read[i] = input; input.Chart != nil {
+				input.Files = chart.CRDFiles(ctx, input.Chart, input.Display, in.diags)
 			}
 			return nil
 		})
@@ -88,7 +91,7 @@ func (in *inputs) fetch(ctx context.Context, refs []string, fetchChart func() *s
 
 func (in *inputs) readCRDs(ctx context.Context, fetchChart func() *source.Chart) {
 	var files []yamldoc.File
-	in.crdInputs, files = in.fetch(ctx, in.reader.Config.CRDs, fetchChart)
+	in.crdInputs, files = in.fetch(ctx, in.reader.Config.CRDs, in.reader.ReadCRDs, fetchChart)
 	in.ownCRDs = crd.Read(files, in.diags)
 	if len(in.ownCRDs) > 0 || in.diags.Err() != nil {
 		return
@@ -101,7 +104,7 @@ func (in *inputs) readCRDs(ctx context.Context, fetchChart func() *source.Chart)
 func (in *inputs) readChart(ctx context.Context, fetchChart func() *source.Chart) {
 	settings := in.reader.Config.Chart
 	var valueFiles []yamldoc.File
-	in.valueInputs, valueFiles = in.fetch(ctx, settings.Values, fetchChart)
+	in.valueInputs, valueFiles = in.fetch(ctx, settings.Values, in.reader.Read, fetchChart)
 	if in.chart = fetchChart(); in.chart == nil || len(in.valueInputs) < len(settings.Values) {
 		return
 	}
@@ -111,7 +114,7 @@ func (in *inputs) readChart(ctx context.Context, fetchChart func() *source.Chart
 	// The first rendering needs no analysis, so the two run side by side.
 	analysis := sync.OnceValue(func() *usage.Analysis { return usage.Trace(tree, in.diags) })
 	work.Go(func() { in.values = values.Read(tree, analysis, in.diags) })
-	in.reading = chart.Read(chart.Source{
+	in.reading = chart.Read(ctx, chart.Source{
 		Chart: in.chart.Chart, Tree: tree, Analysis: analysis, Private: in.chart.Private, Repo: in.chart.Repo, Ref: in.chart.Ref,
 		Values: valueFiles, Set: settings.Set,
 	}, in.diags)

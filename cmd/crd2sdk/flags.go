@@ -34,7 +34,7 @@ func (f *configFlags) register(cmd *cobra.Command) {
 	f.set.StringArrayVarP(&c.Chart.Values, "values", "f", nil, "a values `file` for the rendering that finds the chart's CRDs (repeatable)")
 	f.set.StringArrayVar(&c.Chart.Set, "set", nil, "a `key=value` for that rendering, as in Helm (repeatable)")
 
-	f.set.StringArrayVar(&c.CRDs, "crds", nil, "a `source` of CRDs: a file, a folder, a URL, - for standard input, or cluster:[CONTEXT] (repeatable)")
+	f.set.StringArrayVar(&c.CRDs, "crds", nil, "a `source` of CRDs: a file, a folder, a URL, a chart, - for standard input, or cluster:[CONTEXT] (repeatable)")
 	f.set.StringSliceVar(&c.Select.Groups, "group", nil, "keep only API groups that match a `pattern`, such as '*.example.com' (repeatable)")
 	f.set.StringSliceVar(&c.Select.Kinds, "kind", nil, "keep only kinds that match a `pattern` (repeatable)")
 	f.set.StringSliceVar(&c.Select.Versions, "api-version", nil, "keep only API versions that match a `pattern`, such as v1 (repeatable)")

@@ -22,7 +22,7 @@ c.yaml:3:5: go must be a mapping with the keys module, out`},
 		"wrong values": {"name: 2fast\nversion: 1.0\ncrds: ['ftp://me:secret@example.com/a', '-', '-']\nchart:\n  ref: c\n  set: [secret]\n  constraint: soon\n", `
 c.yaml:1:7: name "2fast" must start with a letter, and hold only letters and digits joined by "-", "_" or "."
 c.yaml:2:10: version "1.0" is not a semantic version such as 1.2.3
-c.yaml:3:8: crds[0] must start with https:// or http://
+c.yaml:3:8: crds[0] must start with https:// or http:// or oci://
 c.yaml:3:46: crds[2] names standard input, which can be read only once
 c.yaml:6:9: chart.set[0] must be of the form key=value
 c.yaml:7:15: chart.constraint "soon" is neither a version such as 1.2.3 nor a range such as "~1.2"`},

@@ -121,7 +121,7 @@ func (v *validator) inputs() {
 		v.diags.Errorf(v.Pos(""), "nothing to read: set %s, %s or both", v.Key("chart.ref"), v.Key("crds"))
 	}
 	stdinTaken := false
-	check := func(list string, refs []string) {
+	check := func(list string, refs []string, schemes ...string) {
 		for i, ref := range refs {
 			key := fmt.Sprintf("%s[%d]", list, i)
 			switch {
@@ -132,13 +132,13 @@ func (v *validator) inputs() {
 			case ref == Stdin:
 				stdinTaken = true
 			case IsURL(ref):
-				v.scheme(key, ref, "https", "http")
+				v.scheme(key, ref, schemes...)
 				v.needs(key, FollowsChart(ref), "chart.ref", v.Chart.Ref)
 			}
 		}
 	}
-	check("crds", v.CRDs)
-	check("chart.values", v.Chart.Values)
+	check("crds", v.CRDs, "https", "http", "oci")
+	check("chart.values", v.Chart.Values, "https", "http")
 	for list, patterns := range map[string][]string{"groups": v.Select.Groups, "kinds": v.Select.Kinds, "versions": v.Select.Versions} {
 		for i, pattern := range patterns {
 			if _, err := path.Match(pattern, ""); err != nil {

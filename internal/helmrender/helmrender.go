@@ -1,4 +1,5 @@
-// Package helmrender renders a chart as `helm template` does, with the same result every time.
+// Package helmrender renders a chart as `helm template` does, with the same result every time and within
+// limits on time and memory. Start at [Render].
 package helmrender
 
 import (
@@ -14,7 +15,6 @@ import (
 	"helm.sh/helm/v4/pkg/chart/common/util"
 	helm "helm.sh/helm/v4/pkg/chart/v2"
 	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
-	"helm.sh/helm/v4/pkg/engine"
 	"k8s.io/client-go/kubernetes/scheme"
 )
 
@@ -27,7 +27,14 @@ type table = map[string]any
 // Render returns the text of each template by its path. It asks no cluster and no network, so it does not check
 // values against a schema. It leaves c with only the subcharts that values enable.
 func Render(c *helm.Chart, values table) (map[string]string, error) {
-	return Cluster{}.Render(c, values)
+	if err := chartutil.ProcessDependencies(c, values); err != nil {
+		return nil, err
+	}
+	top, err := Cluster{}.top(c, values)
+	if err != nil {
+		return nil, err
+	}
+	return (&run{limits: defaultLimits}).render(context.Background(), c, top, fixedFunctions())
 }
 
 // Cluster is what templates are told of the cluster. The zero Cluster has only Kubernetes' own APIs.
@@ -53,11 +60,8 @@ var builtIn = sync.OnceValue(func() common.VersionSet {
 // IsBuiltIn reports whether an API, with or without a kind, is one of Kubernetes' own.
 func IsBuiltIn(api string) bool { return builtIn().Has(api) }
 
-// Render is [Render] for this cluster.
-func (cluster Cluster) Render(c *helm.Chart, values table) (map[string]string, error) {
-	if err := chartutil.ProcessDependencies(c, values); err != nil {
-		return nil, err
-	}
+// top returns what the root chart's templates see as ".".
+func (cluster Cluster) top(c *helm.Chart, values table) (common.Values, error) {
 	version, err := common.ParseKubeVersion(kubeVersion)
 	if err != nil {
 		return nil, err
@@ -66,25 +70,20 @@ func (cluster Cluster) Render(c *helm.Chart, values table) (map[string]string, e
 	capabilities.KubeVersion = *version
 	capabilities.APIVersions = slices.Concat(builtIn(), cluster.APIs)
 	options := common.ReleaseOptions{Name: c.Name(), Namespace: "default", Revision: 1, IsInstall: !cluster.Installed, IsUpgrade: cluster.Installed}
-	top, err := util.ToRenderValuesWithSchemaValidation(c, values, options, capabilities, true)
-	if err != nil {
-		return nil, err
-	}
-	functions := fixedFunctions()
-	if cluster.Installed {
-		functions["lookup"] = func(_, kind, _, name string) table {
-			if kind != "CustomResourceDefinition" || name == "" {
-				return table{}
-			}
-			return table{"kind": kind, "metadata": table{"name": name, "labels": table{}, "annotations": table{}}, "spec": table{}}
-		}
-	}
-	manifests, err := engine.Engine{CustomTemplateFuncs: functions}.RenderWithContext(context.Background(), c, top)
-	maps.DeleteFunc(manifests, func(path, _ string) bool { return strings.HasSuffix(path, "NOTES.txt") })
-	return manifests, err
+	return util.ToRenderValuesWithSchemaValidation(c, values, options, capabilities, true)
 }
 
-// fixedFunctions replaces the template functions whose results vary. Making no real keys also saves seconds.
+const crdKind = "CustomResourceDefinition"
+
+func (cluster Cluster) lookup(kind, name string) table {
+	if !cluster.Installed || kind != crdKind || name == "" {
+		return table{}
+	}
+	return table{"kind": kind, "metadata": table{"name": name, "labels": table{}, "annotations": table{}}, "spec": table{}}
+}
+
+// fixedFunctions replaces the template functions whose results vary, but for the random texts, which the meter has.
+// Making no real keys also saves seconds.
 func fixedFunctions() gotemplate.FuncMap {
 	type certificate struct{ Cert, Key string }
 	const text = "generated"
@@ -107,11 +106,6 @@ func fixedFunctions() gotemplate.FuncMap {
 			return values
 		},
 	}
-	for _, name := range []string{"randAlpha", "randAlphaNum", "randAscii"} {
-		functions[name] = func(count int) string { return strings.Repeat("x", count) }
-	}
-	functions["randNumeric"] = func(count int) string { return strings.Repeat("1", count) }
-	functions["randBytes"] = func(count int) string { return strings.Repeat("AAAA", (count+2)/3) }
 	for _, name := range []string{"genPrivateKey", "bcrypt", "htpasswd", "encryptAES"} {
 		functions[name] = func(...any) string { return text }
 	}

@@ -4,6 +4,7 @@ package chart
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"slices"
 
@@ -17,6 +18,7 @@ import (
 	"github.com/crd2sdk/crd2sdk/gen/internal/read/subcharts"
 	"github.com/crd2sdk/crd2sdk/gen/internal/read/usage"
 	"github.com/crd2sdk/crd2sdk/gen/model"
+	"github.com/crd2sdk/crd2sdk/internal/helmrender"
 	"github.com/crd2sdk/crd2sdk/internal/yamldoc"
 )
 
@@ -34,6 +36,8 @@ type Source struct {
 	// Values and Set steer the rendering, as Helm's -f and --set do. They never reach the plan.
 	Values []yamldoc.File
 	Set    []string
+
+	alone bool
 }
 
 // Reading is what [Read] found.
@@ -57,8 +61,12 @@ type Reading struct {
 	apis  []string
 	// holds are the custom kinds that the chart has objects of, and uninstallHooks the templates of such hooks.
 	holds, uninstallHooks []string
-	// values are those that files was rendered with.
-	values table
+	// values are those that files was rendered with, and user those that this run was given.
+	values, user table
+	// render renders a variant of the chart with values.
+	render func(*helm.Chart) (map[string]string, []helmrender.Fault, error)
+	// madeUp are the templates whose CRDs may hold a made-up value outside their names and schemas.
+	madeUp []string
 }
 
 // folder is the CRDs in one chart's crds/ folder.
@@ -68,7 +76,26 @@ type folder struct {
 }
 
 // Read renders a chart to find its CRDs and the values that govern them. It returns nil after an error.
-func Read(src Source, diags *diag.List) *Reading {
+func Read(ctx context.Context, src Source, diags *diag.List) *Reading {
+	probing, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	var problems diag.List
+	r := read(&prober{ctx: probing, stop: stop, chart: src.Chart, tree: src.Tree, analysis: src.Analysis, alone: src.alone}, src, &problems)
+	if err := context.Cause(probing); err != nil {
+		// What was found since then rests on renderings that were cut short.
+		diags.Add(err)
+		return nil
+	}
+	report(&problems, diags, nil)
+	if r != nil {
+		r.render = func(c *helm.Chart) (map[string]string, []helmrender.Fault, error) {
+			return helmrender.Cluster{}.RenderLeniently(ctx, subcharts.Clone(c), r.values, helmrender.Leniency{})
+		}
+	}
+	return r
+}
+
+func read(p *prober, src Source, diags *diag.List) *Reading {
 	user, ok := userValues(src, diags)
 	if !ok {
 		return nil
@@ -78,16 +105,20 @@ func Read(src Source, diags *diag.List) *Reading {
 		diags.Errorf(diag.Pos{File: src.Tree.Dir}, "%v", err)
 		return nil
 	}
-	p := &prober{chart: src.Chart, tree: src.Tree, analysis: src.Analysis, defaults: defaults}
-	asked := p.render(user)
+	p.defaults, p.user = defaults, user
+	asked := p.renderLeniently(helmrender.Cluster{}, user, "")
 	if asked.err != nil {
-		diags.Add(p.explain(asked.err, user))
+		diags.Add(p.explain(asked.err, user, ""))
 		return nil
 	}
 	p.findTemplates(asked)
+	p.checkEncoding(asked, diags)
+	if diags.Add(p.tolerate(user)); diags.Err() != nil {
+		return nil
+	}
 
 	meta := src.Chart.Metadata
-	r := &Reading{source: src, Model: &model.Chart{
+	r := &Reading{source: src, user: user, Model: &model.Chart{
 		Name: meta.Name, Version: meta.Version, AppVersion: meta.AppVersion, Description: meta.Description,
 		HelmOptions: helmOptions(), Status: status(),
 	}}
@@ -100,8 +131,12 @@ func Read(src Source, diags *diag.List) *Reading {
 	if r.values = settle(user, on); p.render(r.values).err != nil {
 		r.values = user
 	}
+	if diags.Add(p.checkStandIns(r.values)); diags.Err() != nil {
+		return nil
+	}
 	r.files = p.render(r.values).files(src.Tree.Dir)
 	r.findObjects(p)
+	r.madeUp = p.faultyWithCRDs(r.values)
 	for _, f := range r.folders {
 		for _, d := range f.definitions {
 			r.Model.Ships = append(r.Model.Ships, d.name)

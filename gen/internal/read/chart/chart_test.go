@@ -118,9 +118,6 @@ func FuzzTemplate(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if strings.Contains(text, "range") || strings.Contains(text, "repeat") || strings.Contains(text, "until") {
-			return // A template may take as long as it likes.
-		}
 		inputs := []txtar.File{{Name: "templates/t.yaml", Data: []byte(text)}}
 		_, first := run(t, inputs)
 		if _, second := run(t, inputs); first != second {

@@ -1,10 +1,11 @@
 package chart_test
 
 import (
+	"bytes"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -32,10 +33,10 @@ func TestCorpus(t *testing.T) {
 			}
 			src := chart.Source{Chart: c}
 			values := map[string]any{}
+			var bare *model.Package
 			if data, err := os.ReadFile(filepath.Join(dir, "..", "render-values.yaml")); err == nil {
-				_, err := plan(src)
-				if t.Log(err); err == nil || !strings.Contains(err.Error(), "add --set ") {
-					t.Errorf("without its values: %v", err)
+				if bare, err = plan(src); err != nil {
+					t.Fatalf("without its values: %v", err)
 				}
 				src.Values = []yamldoc.File{{Name: "render-values.yaml", Data: data}}
 				values = parseValues(t, string(data))
@@ -46,6 +47,10 @@ func TestCorpus(t *testing.T) {
 				t.Fatal(err)
 			}
 			t.Logf("%d CRDs in %v\n%s", len(pkg.CRDs), time.Since(start).Round(time.Millisecond), summary(pkg.Install))
+
+			if bare != nil && !maps.EqualFunc(bare.Assets, pkg.Assets, bytes.Equal) {
+				t.Errorf("without its values the plan is\n%s", summary(bare.Install))
+			}
 
 			var want []string
 			for _, set := range pkg.Install.Rendered {

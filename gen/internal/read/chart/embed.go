@@ -17,7 +17,6 @@ import (
 	"github.com/crd2sdk/crd2sdk/gen/internal/read/subcharts"
 	"github.com/crd2sdk/crd2sdk/gen/internal/read/usage"
 	"github.com/crd2sdk/crd2sdk/gen/model"
-	"github.com/crd2sdk/crd2sdk/internal/helmrender"
 )
 
 // embed puts a copy of the chart among the SDK's assets. It has what Helm itself reads, and of the other files only
@@ -127,8 +126,8 @@ func meantToShip(reason source.Reason, precision usage.Precision) bool {
 // checkWithheld refuses a copy that would render something else than the chart does. Only the user knows whether the
 // files that it lacks are secrets or parts of the chart.
 func (r *Reading) checkWithheld(slim *helm.Chart, withheld []source.PrivateFile, diags *diag.List) {
-	want, _ := helmrender.Render(subcharts.Clone(r.source.Chart), r.values) // It has rendered with these before.
-	if got, err := helmrender.Render(subcharts.Clone(slim), r.values); err == nil && maps.Equal(got, want) {
+	want, known, _ := r.render(r.source.Chart) // It has rendered with these before.
+	if got, faults, err := r.render(slim); err == nil && maps.Equal(got, want) && slices.Equal(faults, known) {
 		return
 	}
 	for _, file := range withheld {

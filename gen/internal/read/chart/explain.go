@@ -10,47 +10,80 @@ import (
 
 	"github.com/crd2sdk/crd2sdk/gen/diag"
 	"github.com/crd2sdk/crd2sdk/gen/model"
+	"github.com/crd2sdk/crd2sdk/internal/helmrender"
 )
 
 // linesBefore is how far above a failing line its cause is sought.
 const linesBefore = 12
 
-// explain turns a failure to render into an error with its position, and the value that cures it.
-func (p *prober) explain(failure error, user table) error {
-	problem := diag.Diagnostic{Pos: diag.Pos{File: p.tree.Dir}}
-	cause := strings.Join(strings.Fields(failure.Error()), " ")
-	positions := regexp.MustCompile(`([^\s()"]+/templates/[^\s:"]+):(\d+)`).FindAllStringSubmatch(cause, -1)
+var templatePosition = regexp.MustCompile(`([^\s()"]+/templates/[^\s:"]+):(\d+)`)
+
+// locate takes Helm's error apart. helmPath is empty if it names no template.
+func locate(failure error) (helmPath string, line int, cause string) {
+	cause = strings.Join(strings.Fields(failure.Error()), " ")
+	positions := templatePosition.FindAllStringSubmatch(cause, -1)
+	if len(positions) == 0 {
+		return "", 0, cause
+	}
 	if _, message, found := strings.Cut(cause, "): "); found && len(positions) == 1 {
 		cause = message
 	}
-	problem.Message = "the chart does not render: " + redact(cause, user)
-	if len(positions) == 0 {
-		return problem
-	}
-	position := positions[len(positions)-1]
-	problem.Pos.File = displayed(p.tree.Dir, position[1])
-	problem.Pos.Line, _ = strconv.Atoi(position[2])
-	if strings.HasPrefix(failure.Error(), "parse error") {
-		return problem
-	}
+	last := positions[len(positions)-1]
+	line, _ = strconv.Atoi(last[2])
+	return last[1], line, cause
+}
 
-	suspects := p.suspects(position[1], problem.Pos.Line, cause)
-	suspects = slices.DeleteFunc(suspects, func(s model.Setting) bool { given, _ := lookup(user, s.Path); return truthy(given) && s.Value != false })
-	results := p.try(user, suspects)
-	cure := slices.IndexFunc(results, func(r *rendering) bool { return r.err == nil })
-	if cure < 0 {
-		// The chart may need more values; the next run names the next.
-		cure = slices.IndexFunc(results, func(r *rendering) bool { return r.err.Error() != failure.Error() })
+// cure returns a setting that takes the template strict past a failure.
+func (p *prober) cure(failure error, values table, strict string) (cure model.Setting, found bool) {
+	helmPath, line, cause := locate(failure)
+	if helmPath == "" || strict == "" {
+		return cure, false
 	}
-	if cure < 0 {
+	suspects := slices.DeleteFunc(p.suspects(helmPath, line, cause), func(s model.Setting) bool {
+		given, _ := lookup(values, s.Path)
+		return truthy(given) && s.Value != false
+	})
+	for _, s := range suspects[:min(len(suspects), maxTrials)] {
+		r := p.renderLeniently(helmrender.Cluster{}, with(values, s.Path, s.Value), strict)
+		if r.err == nil {
+			return s, true
+		}
+		// The template may need more values than one.
+		if !found && r.err.Error() != failure.Error() {
+			cure, found = s, true
+		}
+	}
+	return cure, found
+}
+
+// explain turns a failure to render into an error with its position, and the value that cures it in the template strict.
+func (p *prober) explain(failure error, values table, strict string) error {
+	helmPath, line, cause := locate(failure)
+	problem := diag.Diagnostic{Pos: diag.Pos{File: p.tree.Dir}, Message: "the chart does not render: " + redact(cause, p.user)}
+	if helmPath != "" {
+		problem.Pos = diag.Pos{File: displayed(p.tree.Dir, helmPath), Line: line}
+	}
+	if strict == "" {
+		return problem
+	}
+	problem.Message = "a CRD does not render: " + redact(cause, p.user)
+	if p.alone {
+		problem.Message += "; " + renderItYourself
+		return problem
+	}
+	cure, found := p.cure(failure, values, strict)
+	if !found {
 		problem.Message += "; give it the values that it needs with --set or -f"
+		if slices.ContainsFunc(p.templates, func(t *template) bool { return t.path == strict && t.Mentions("lookup") }) {
+			problem.Message += ", or, if only a cluster has them, read the CRDs from one with --crds cluster: and no --chart"
+		}
 		return problem
 	}
 	value := "VALUE"
-	if on, isBool := suspects[cure].Value.(bool); isBool {
+	if on, isBool := cure.Value.(bool); isBool {
 		value = strconv.FormatBool(on)
 	}
-	keys := slices.Clone(suspects[cure].Path)
+	keys := slices.Clone(cure.Path)
 	for i, key := range keys {
 		keys[i] = strings.ReplaceAll(key, ".", `\.`)
 	}
@@ -84,27 +117,8 @@ func (p *prober) suspects(helmPath string, line int, message string) []model.Set
 		case isBool:
 			switches = append(switches, model.Setting{Path: path, Value: !on})
 		case value == nil || value == "":
-			missing = append(missing, model.Setting{Path: path, Value: "example"})
+			missing = append(missing, model.Setting{Path: path, Value: example})
 		}
 	}
 	return append(missing, switches...)
-}
-
-// redact hides the user's text values, which a chart may quote and which may be secrets.
-func redact(message string, value any) string {
-	switch value := value.(type) {
-	case string:
-		if len(value) >= 6 {
-			return strings.ReplaceAll(message, value, "[value]")
-		}
-	case table:
-		for _, entry := range value {
-			message = redact(message, entry)
-		}
-	case []any:
-		for _, item := range value {
-			message = redact(message, item)
-		}
-	}
-	return message
 }

@@ -2,6 +2,7 @@ package chart_test
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"regexp"
 	"slices"
@@ -24,7 +25,7 @@ func plan(src chart.Source) (*model.Package, error) {
 	var diags diag.List
 	src.Tree = subcharts.Tree(src.Chart, "demo")
 	src.Analysis = sync.OnceValue(func() *usage.Analysis { return usage.Trace(src.Tree, &diags) })
-	r := chart.Read(src, &diags)
+	r := chart.Read(context.Background(), src, &diags)
 	if r == nil {
 		return nil, diags.Err()
 	}
@@ -95,9 +96,12 @@ func keptCRDs(t *testing.T, pkg *model.Package, values map[string]any) (names []
 		}
 		values = loader.MergeMaps(value.(map[string]any), values)
 	}
-	manifests, err := helmrender.Render(c, values)
+	manifests, faults, err := helmrender.Cluster{}.RenderLeniently(t.Context(), c, values, helmrender.Leniency{})
 	if err != nil {
 		t.Fatal(err)
+	}
+	if len(faults) > 0 && !strings.Contains(t.Name(), "unrenderable") {
+		t.Fatal(faults)
 	}
 	for path, text := range manifests {
 		for _, document := range regexp.MustCompile(`(?m)^---`).Split(text, -1) {

@@ -13,7 +13,9 @@ import (
 
 // Definitions returns every CRD that the chart can create. Of two with one name, that of this run's values counts.
 func (r *Reading) Definitions(diags *diag.List) []*model.CRD {
-	all := crd.Read(r.files, diags)
+	var found diag.List
+	all := crd.Read(r.files, &found)
+	report(&found, diags, r.user)
 	for _, d := range r.optional {
 		named := func(c *model.CRD) bool { return c.Name == d.name }
 		if slices.ContainsFunc(all, named) {
@@ -48,7 +50,7 @@ func (p *prober) switchedOn(t *template, values table) *rendering {
 		clusters = append(clusters, helmrender.Cluster{APIs: p.askedAPIs(), Installed: true})
 	}
 	for _, cluster := range clusters {
-		if r := p.renderFor(cluster, values); len(r.crds(t.path)) > 0 {
+		if r := p.renderLeniently(cluster, values, ""); r.shows(t) {
 			return r
 		}
 	}
@@ -56,7 +58,7 @@ func (p *prober) switchedOn(t *template, values table) *rendering {
 		if p.guesses++; p.guesses > maxGuesses {
 			break
 		}
-		if r := p.render(with(values, s.Path, s.Value)); len(r.crds(t.path)) > 0 {
+		if r := p.renderLeniently(helmrender.Cluster{}, with(values, s.Path, s.Value), ""); r.shows(t) {
 			return r
 		}
 	}
@@ -110,6 +112,6 @@ func (p *prober) isNeverUpgraded(t *template, first *rendering) bool {
 	}
 	slices.Sort(later.APIs)
 	later.APIs = slices.Compact(later.APIs)
-	again := p.renderFor(later, first.values)
-	return again.err == nil && len(again.crds(t.path)) < len(crds)
+	again := p.renderLeniently(later, first.values, "")
+	return again.err == nil && !again.skipped(t) && len(again.crds(t.path)) < len(crds)
 }

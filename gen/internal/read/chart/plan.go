@@ -37,6 +37,7 @@ func (r *Reading) plan(pkg *model.Package, diags *diag.List) {
 	if plan.Chart == "" && plan.Repo != "" {
 		plan.Chart = plan.Name
 	}
+	checkFunctions(src.Tree, diags)
 	plan.Settings, plan.Rendered = r.settings, r.rendered
 
 	manifests := map[string][]byte{}

@@ -1,7 +1,9 @@
 package chart
 
 import (
+	"context"
 	"encoding/json"
+	"errors"
 	"maps"
 	"path/filepath"
 	"runtime"
@@ -11,7 +13,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 	helm "helm.sh/helm/v4/pkg/chart/v2"
+	"helm.sh/helm/v4/pkg/chart/v2/loader"
 
+	"github.com/crd2sdk/crd2sdk/gen/diag"
 	"github.com/crd2sdk/crd2sdk/gen/internal/read/subcharts"
 	"github.com/crd2sdk/crd2sdk/gen/internal/read/usage"
 	"github.com/crd2sdk/crd2sdk/gen/model"
@@ -21,17 +25,27 @@ import (
 
 // prober learns what a value does by rendering the chart with it. The analysis says which values to try.
 type prober struct {
+	// ctx ends every rendering, and stop ends it once one of them has passed a limit.
+	ctx  context.Context
+	stop context.CancelCauseFunc
 	// chart is as Helm's loader returns it, and tree has its subcharts resolved.
 	chart    *helm.Chart
 	tree     *subcharts.Node
 	analysis func() *usage.Analysis
-	// defaults are the values of every chart of the tree.
-	defaults  table
-	templates []*template
+	// defaults are the values of every chart of the tree, and user those of this run.
+	defaults, user table
+	templates      []*template
 	// renderings holds a func() *rendering for each set of values tried.
 	renderings sync.Map
+	// alone says that the chart is read for its CRDs alone, and takes no values.
+	alone bool
 	// guesses counts the renderings that were spent on values which no condition pointed to.
 	guesses int
+	// tolerated are the faults that the chart has with the values of this run, and skip the templates that they end.
+	tolerated []helmrender.Fault
+	skip      []string
+	// standIns are made-up values that a template needs in order to reach its CRDs, which do not depend on them.
+	standIns table
 }
 
 // rendering is the outcome of one set of values.
@@ -39,6 +53,7 @@ type rendering struct {
 	cluster helmrender.Cluster
 	values  table
 	err     error
+	faults  []helmrender.Fault
 	// documents are by Helm's path of the template.
 	documents map[string][]document
 	folders   []helm.CRD
@@ -46,15 +61,34 @@ type rendering struct {
 
 func (p *prober) render(values table) *rendering { return p.renderFor(helmrender.Cluster{}, values) }
 
+// renderFor fails where the values make the chart fail in a way that those of this run do not.
 func (p *prober) renderFor(cluster helmrender.Cluster, values table) *rendering {
-	key, _ := json.Marshal([]any{cluster, values})
+	r := p.renderLeniently(cluster, values, "")
+	for _, fault := range r.faults {
+		if !p.tolerates(fault) {
+			return &rendering{err: errors.New(fault.Message)}
+		}
+	}
+	return r
+}
+
+// renderLeniently goes on past the faults of every template but strict.
+func (p *prober) renderLeniently(cluster helmrender.Cluster, values table, strict string) *rendering {
+	all := loader.MergeMaps(p.standIns, values)
+	key, _ := json.Marshal([]any{cluster, all, strict})
 	once, _ := p.renderings.LoadOrStore(string(key), sync.OnceValue(func() *rendering {
 		enabled := subcharts.Clone(p.chart)
-		manifests, err := cluster.Render(enabled, values)
+		manifests, faults, err := cluster.RenderLeniently(p.ctx, enabled, all, helmrender.Leniency{Strict: strict, Skip: p.skip})
+		if limit, passed := errors.AsType[*helmrender.LimitError](err); passed {
+			p.stop(diag.Diagnostic{
+				Pos:     diag.Pos{File: strings.TrimSuffix(displayed(p.tree.Dir, limit.Template), "/"), Line: limit.Line},
+				Message: "the chart does not render: " + limit.Cause,
+			})
+		}
 		if err != nil {
 			return &rendering{err: err}
 		}
-		r := &rendering{cluster: cluster, values: values, documents: map[string][]document{}, folders: enabled.CRDObjects()}
+		r := &rendering{cluster: cluster, values: values, faults: faults, documents: map[string][]document{}, folders: enabled.CRDObjects()}
 		for path, text := range manifests {
 			r.documents[path] = slices.DeleteFunc(split(path, text), func(d document) bool { return onlyComments(d.text) })
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/crd2sdk/crd2sdk/gen/internal/read/subcharts"
 	"github.com/crd2sdk/crd2sdk/gen/internal/read/usage"
 	"github.com/crd2sdk/crd2sdk/gen/model"
+	"github.com/crd2sdk/crd2sdk/internal/yamldoc"
 )
 
 // template is a template that renders CRDs, or looks as if other values would make it.
@@ -117,7 +118,7 @@ func (p *prober) enabledWhen(node *subcharts.Node) []model.Condition {
 // folderCRDs returns the CRDs in one chart's own crds/ folder.
 func folderCRDs(node *subcharts.Node) (definitions []document) {
 	for _, file := range folderFiles(node.Chart) {
-		definitions = append(definitions, onlyCRDs(split(node.Dir+"/"+file.Name, string(file.Data)))...)
+		definitions = append(definitions, onlyCRDs(split(node.Dir+"/"+file.Name, string(yamldoc.UTF8(file.Data))))...)
 	}
 	return definitions
 }

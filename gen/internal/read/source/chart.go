@@ -126,10 +126,12 @@ func (r *Reader) load(c *Chart, path string) (packaged bool, err error) {
 	return false, checkLoaded(c.Display, c.Chart, err)
 }
 
+const gzipMagic = "\x1f\x8b"
+
 func loadArchive(display string, data []byte) (*helm.Chart, error) {
 	if isHTML(data) {
 		return nil, problem(display, errors.New("this is an HTML page, not a chart archive"))
-	} else if !bytes.HasPrefix(data, []byte("\x1f\x8b")) {
+	} else if !bytes.HasPrefix(data, []byte(gzipMagic)) {
 		return nil, problem(display, errors.New("not a chart archive (.tgz); pass a chart's folder with --chart, and plain CRDs with --crds"))
 	}
 	files, err := archive.LoadArchiveFiles(bytes.NewReader(data))

@@ -46,6 +46,8 @@ type chartFolder struct {
 	budget *archive.BudgetedReader
 	// generated are the names of an SDK whose output is the chart's folder itself.
 	generated []string
+	// converted says that git has given the checkout Windows line endings, as Chart.yaml shows.
+	converted bool
 
 	files   []*archive.BufferedFile
 	private []PrivateFile
@@ -62,6 +64,8 @@ func (r *Reader) readChartFolder(dir string) (f *chartFolder, err error) {
 		return nil, err
 	}
 	f.rules.AddDefaults()
+	about, _ := os.ReadFile(filepath.Join(dir, "Chart.yaml")) // The walk reports a failure.
+	f.converted = bytes.Contains(about, []byte("\r\n"))
 	return f, f.walk(dir, "", []string{f.root})
 }
 
@@ -109,12 +113,24 @@ func (f *chartFolder) add(name, target string, info fs.FileInfo) error {
 	if err != nil {
 		return err
 	}
-	data = bytes.TrimPrefix(data, []byte("\ufeff"))
+	data = f.asCommitted(name, bytes.TrimPrefix(data, []byte("\ufeff")))
 	f.files = append(f.files, &archive.BufferedFile{Name: name, Data: data})
 	if reason := f.whyPrivate(name, target, info); reason != "" {
 		f.private = append(f.private, PrivateFile{Name: name, Data: data, Reason: reason})
 	}
 	return nil
+}
+
+// asCommitted undoes git's change of line endings, so that every checkout gives the same SDK. In a checkout that git
+// has not converted, a script or the like keeps the endings that its author gave it.
+func (f *chartFolder) asCommitted(name string, data []byte) []byte {
+	forHelm := slices.Contains([]string{".yaml", ".yml", ".json", ".tpl"}, path.Ext(name)) || strings.Contains("/"+name, "/templates/")
+	endings := bytes.Count(data, []byte("\r\n"))
+	// To git, a file with a NUL or a lone CR is not text.
+	if endings == 0 || !f.converted && !forHelm || bytes.IndexByte(data, 0) >= 0 || bytes.Count(data, []byte("\r")) > endings {
+		return data
+	}
+	return bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
 }
 
 func (f *chartFolder) whyPrivate(name, target string, info fs.FileInfo) Reason {

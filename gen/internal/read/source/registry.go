@@ -101,6 +101,26 @@ func (g *registry) versions(ctx context.Context) (versions []string, err error) 
 	return versions, err
 }
 
+// tagged returns the tag of an exact version, with or without a "v", or "". It needs no right to list tags.
+func (g *registry) tagged(ctx context.Context, version string) (found string, err error) {
+	other, hasV := strings.CutPrefix(version, "v")
+	if !hasV {
+		other = "v" + version
+	}
+	err = g.do(ctx, func(ctx context.Context) error {
+		for _, tag := range []string{version, other} {
+			if _, err := g.remote.Resolve(ctx, strings.ReplaceAll(tag, "+", "_")); err == nil {
+				found = tag
+				return nil
+			} else if !errors.Is(err, errdef.ErrNotFound) {
+				return err
+			}
+		}
+		return nil
+	})
+	return found, err
+}
+
 func (g *registry) archive(ctx context.Context, version string) (data []byte, err error) {
 	err = g.do(ctx, func(ctx context.Context) error {
 		described, body, err := g.remote.FetchReference(ctx, strings.ReplaceAll(version, "+", "_"))

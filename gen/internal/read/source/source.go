@@ -15,6 +15,8 @@ import (
 	"strings"
 	"time"
 
+	helm "helm.sh/helm/v4/pkg/chart/v2"
+
 	"github.com/crd2sdk/crd2sdk/gen/config"
 	"github.com/crd2sdk/crd2sdk/gen/diag"
 	"github.com/crd2sdk/crd2sdk/gen/internal/lock"
@@ -47,12 +49,18 @@ type Input struct {
 	// Display names it in messages.
 	Display string
 	Files   []yamldoc.File
+	// Chart, if set, holds the CRDs, and digest identifies it.
+	Chart  *helm.Chart
+	digest string
 	// names are those of Files within the entry, which do not depend on the working directory.
 	names []string
 }
 
 // Digest identifies the content.
 func (in *Input) Digest() string {
+	if in.digest != "" {
+		return in.digest
+	}
 	if config.IsURL(in.Source) {
 		return digest(in.Files[0].Data)
 	}
@@ -123,36 +131,10 @@ func (r *Reader) readPath(ref string) (*Input, error) {
 		data, err := readFile(root)
 		return single(in.Source, root, data), err
 	}
-	if _, err := os.Stat(filepath.Join(root, "Chart.yaml")); err == nil {
+	if isChartFolder(root) {
 		return nil, problem(root, fmt.Errorf("this is a Helm chart; name it with %s", r.Config.Key("chart.ref")))
 	}
-	var diags diag.List
-	// A file system rooted at the folder follows the folder itself, if it is a link.
-	err = fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
-		file := filepath.Join(root, filepath.FromSlash(name))
-		switch {
-		case err != nil:
-			diags.Add(problem(file, err))
-		case name == ".":
-		case entry.IsDir() && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules" || r.isOutput(file)):
-			return fs.SkipDir
-		case !entry.IsDir() && isManifest(entry.Name()) && !r.isOutput(file):
-			data, err := readFile(file)
-			diags.Add(err)
-			in.Files = append(in.Files, yamldoc.File{Name: file, Data: data})
-			in.names = append(in.names, name)
-		}
-		return nil
-	})
-	diags.Add(err)
-	if len(in.Files) == 0 && diags.Err() == nil {
-		diags.Errorf(diag.Pos{File: root}, "no CustomResourceDefinition found: the folder holds no .yaml, .yml or .json file")
-	}
-	return in, diags.Err()
-}
-
-func isManifest(name string) bool {
-	return !strings.HasPrefix(name, ".") && slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(name)))
+	return in, r.readManifests(in)
 }
 
 // isOutput reports whether path is the configuration, its lock or an output. Generated SDKs hold copies of the CRDs, so

@@ -38,8 +38,17 @@ func (r *Reader) Find(ctx context.Context, want string) (string, error) {
 }
 
 func (r *Reader) find(ctx context.Context, from *remoteChart, want string) (string, error) {
+	registry, byTag := from.origin.(*registry)
+	if byTag = byTag && IsExact(want); byTag {
+		if tag, err := registry.tagged(ctx, want); tag != "" || err != nil {
+			return tag, err
+		}
+	}
 	listed, err := from.versions(ctx)
-	if err != nil {
+	if err != nil && byTag && ctx.Err() == nil {
+		// The list would only have shown what else there is.
+		return "", fmt.Errorf("%s: %w version %s", from.display, ErrNoVersion, want)
+	} else if err != nil {
 		return "", err
 	}
 	if want != "" && slices.Contains(listed, want) {
