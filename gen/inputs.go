@@ -52,7 +52,9 @@ func readInputs(ctx context.Context, reader *source.Reader, diags *diag.List) *i
 	if len(reader.Config.CRDs) > 0 {
 		in.readCRDs(ctx, fetchChart)
 	}
-	work.Wait()
+	if work.Wait(); in.reading != nil {
+		in.chartCRDs = in.reading.Definitions(in.ownCRDs, diags)
+	}
 	return in
 }
 
@@ -118,9 +120,6 @@ func (in *inputs) readChart(ctx context.Context, fetchChart func() *source.Chart
 		Chart: in.chart.Chart, Tree: tree, Analysis: analysis, Private: in.chart.Private, Repo: in.chart.Repo, Ref: in.chart.Ref,
 		Values: valueFiles, Set: settings.Set,
 	}, in.diags)
-	if in.reading != nil {
-		in.chartCRDs = in.reading.Definitions(in.diags)
-	}
 }
 
 // definitions returns all CRDs, sorted by name. Where both define a kind, the CRD inputs win over the chart.

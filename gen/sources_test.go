@@ -53,7 +53,7 @@ func TestACheckoutWithCRLFIsNotStale(t *testing.T) {
 	check(t, err)
 	for name, text := range files {
 		put(t, map[string]string{name: strings.ReplaceAll(text, "\n", "\r\n")})
-		if name != "chart/Chart.yaml" && !strings.HasSuffix(name, ".yaml") {
+		if !strings.HasSuffix(name, ".yaml") {
 			put(t, map[string]string{"chart/Chart.yaml": strings.ReplaceAll(demoChart, "\n", "\r\n")})
 		}
 		result, err := gen.Check(t.Context(), cfg, gen.Options{})
@@ -112,6 +112,15 @@ func TestAFunctionOfHelm4IsReported(t *testing.T) {
 	_, result, err := generateFrom(t, map[string]string{"chart/Chart.yaml": demoChart, "chart/templates/a.yaml": "a:\n  {{ mustToYaml 1 }}"})
 	check(t, err)
 	wantText(t, diag.Errors(result.Warnings), "chart/templates/a.yaml:2: warning: the function mustToYaml needs Helm 4")
+}
+
+func TestAnOptionalCRDThatLacksAValueIsReported(t *testing.T) {
+	definition := strings.Replace(definitionOf("as"), "group: example.test", "group: {{ required `a group` .Values.group }}", 1)
+	_, result, err := generateFrom(t, map[string]string{
+		"chart/Chart.yaml": demoChart, "chart/values.yaml": "extras: false", "chart/templates/a.yaml": "{{ if .Values.extras }}\n" + definition + "{{ end }}",
+	})
+	check(t, err)
+	wantText(t, diag.Errors(result.Warnings), "a.yaml:6: warning: a CRD does not render: a group; add --set group=VALUE")
 }
 
 func TestAnInterruptEndsRendering(t *testing.T) {

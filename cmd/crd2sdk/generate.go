@@ -31,6 +31,9 @@ removed, and no other file is touched.`,
   # CRDs alone, as a Go module of its own and as TypeScript
   crd2sdk generate --name widgets --crds config/crd --go-out sdk/go --go-module example.com/widgets/sdk/go --nodejs-out sdk/nodejs
 
+  # An operator whose CRDs come in a chart of their own
+  crd2sdk generate --name widgets --chart ./operator --crds ./operator-crds --go-out ./widgets
+
   # One API group of the cluster that kubectl points at
   crd2sdk generate --name flux --crds cluster: --group '*.fluxcd.io' --go-out ./flux
 

@@ -1,9 +1,10 @@
 package helmrender
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"maps"
+	"path"
 	"slices"
 
 	helm "helm.sh/helm/v4/pkg/chart/v2"
@@ -29,22 +30,24 @@ type Leniency struct {
 	Strict string
 	// Skip names templates that are known not to render, and are not tried.
 	Skip []string
+	// Cache may be nil.
+	Cache *Cache
 }
 
 // RenderLeniently is [Render] for a chart that may lack values or a cluster. It goes on past `required` and `fail`,
-// gives an object to a `lookup` that cannot do without one, and leaves out a template that fails all the same.
-// A template that does not parse is still an error, as is a [LimitError].
+// gives an object to a `lookup` that cannot do without one, and mutes an object that fails beside a CRD. It leaves out a
+// template that fails all the same. A template that does not parse is still an error, as is a [LimitError].
 func (cluster Cluster) RenderLeniently(ctx context.Context, c *helm.Chart, values table, how Leniency) (map[string]string, []Fault, error) {
 	if err := chartutil.ProcessDependencies(c, values); err != nil {
 		return nil, nil, err
 	}
-	skipped, furnished := map[string]bool{}, map[string]bool{}
+	skipped, furnished, replaced := map[string]bool{}, map[string]bool{}, map[string]string{}
 	for _, name := range how.Skip {
 		skipped[name] = true
 	}
 	var failures []Fault
 	for {
-		pass := &lenientRun{run: run{limits: defaultLimits, skipped: maps.Clone(skipped)}, strict: how.Strict}
+		pass := &lenientRun{run: run{limits: defaultLimits, skipped: skipped, replaced: replaced, cache: how.Cache}, strict: how.Strict}
 		top, err := cluster.top(c, values)
 		if err != nil {
 			return nil, nil, err
@@ -67,11 +70,25 @@ func (cluster Cluster) RenderLeniently(ctx context.Context, c *helm.Chart, value
 		}
 		if pass.lookedUp == failed && !furnished[failed] {
 			furnished[failed] = true
+		} else if text, ok := muted(cmp.Or(replaced[failed], textOf(c, failed)), lineIn(failed, err)); ok {
+			replaced[failed] = text
 		} else {
 			skipped[failed] = true
 		}
 		failures = append(failures, Fault{Template: failed, Message: err.Error(), Skipped: skipped[failed]})
 	}
+}
+
+func textOf(c *helm.Chart, template string) (text string) {
+	for _, file := range c.Templates {
+		if path.Join(c.ChartFullPath(), file.Name) == template {
+			return string(file.Data)
+		}
+	}
+	for _, subchart := range c.Dependencies() {
+		text += textOf(subchart, template)
+	}
+	return text
 }
 
 // lenientRun notes the faults of one pass.

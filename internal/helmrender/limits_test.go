@@ -6,6 +6,7 @@ import (
 	"maps"
 	"strings"
 	"testing"
+	"text/template/parse"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
@@ -89,4 +90,22 @@ func TestNotInHelm3(t *testing.T) {
 	if diff := cmp.Diff(map[int]string{3: "mustToYaml", 4: "durationDays"}, got); diff != "" {
 		t.Error(diff)
 	}
+}
+
+func FuzzMeteredTextParsesAsBefore(f *testing.F) {
+	for _, seed := range []string{`{{- range $i, $x := . -}} a {{ end }}`, `{{ $a := tpl (print "}}").b . }}{{ $a = 1 }}`, `{{ template "a" }}{{/* b */}}`} {
+		f.Add(seed)
+	}
+	parses := func(text string) bool {
+		tree := parse.New("t")
+		tree.Mode = parse.SkipFuncCheck
+		_, err := tree.Parse(text, "", "", map[string]*parse.Tree{})
+		return err == nil
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		quiet, _ := muted("kind: A\n"+text+"\n---\n"+crdKind, 2)
+		if changed := metered(text); parses(text) && (!parses(changed) || !parses(quiet)) {
+			t.Errorf("%q became %q and %q", text, changed, quiet)
+		}
+	})
 }

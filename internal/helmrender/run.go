@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"sync/atomic"
 	gotemplate "text/template"
 	"time"
@@ -22,6 +23,9 @@ type run struct {
 	limits limits
 	// skipped templates write nothing, and keep what they define.
 	skipped map[string]bool
+	// replaced has other text for some templates.
+	replaced map[string]string
+	cache    *Cache
 	// current is the template that is rendering, and empty while they are parsed.
 	current atomic.Pointer[string]
 }
@@ -44,19 +48,38 @@ func (r *run) begin(root any) string {
 	return ""
 }
 
+// Cache spares the renderings of one chart from preparing its templates again. Its zero value is ready for use.
+type Cache struct{ files sync.Map }
+
+func (c *Cache) prepare(file *common.File) *common.File {
+	if c != nil {
+		if known, found := c.files.Load(file); found {
+			return known.(*common.File)
+		}
+	}
+	ready := &common.File{Name: file.Name}
+	if !strings.HasPrefix(path.Base(file.Name), "_") {
+		ready.Data = []byte(beginCall)
+	}
+	if ready.Data = append(ready.Data, metered(string(file.Data))...); c != nil {
+		c.files.Store(file, ready)
+	}
+	return ready
+}
+
 // prepared returns a copy of c whose templates report to r and to a meter.
 func (r *run) prepared(c *helm.Chart) *helm.Chart {
-	copied := *c
+	copied, folder := *c, c.ChartFullPath()
 	copied.Templates = nil
 	for _, file := range c.Templates {
-		name, text := file.Name, metered(string(file.Data))
-		if r.skipped[path.Join(c.ChartFullPath(), name)] {
-			copied.Templates = append(copied.Templates, &common.File{Name: name})
-			name = path.Join(path.Dir(name), "_skipped-"+path.Base(name))
-		} else if !strings.HasPrefix(path.Base(name), "_") {
-			text = beginCall + text
+		name := path.Join(folder, file.Name)
+		if r.skipped[name] {
+			copied.Templates = append(copied.Templates, &common.File{Name: file.Name})
+			file = &common.File{Name: path.Join(path.Dir(file.Name), "_skipped-"+path.Base(file.Name)), Data: file.Data}
+		} else if text, found := r.replaced[name]; found {
+			file = &common.File{Name: file.Name, Data: []byte(text)}
 		}
-		copied.Templates = append(copied.Templates, &common.File{Name: name, Data: []byte(text)})
+		copied.Templates = append(copied.Templates, r.cache.prepare(file))
 	}
 	copied.SetDependencies()
 	for _, subchart := range c.Dependencies() {
@@ -93,16 +116,20 @@ func (r *run) render(ctx context.Context, c *helm.Chart, top common.Values, func
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case m.exceeded != "":
-		stopped := &LimitError{Template: r.template(), Cause: m.exceeded}
-		if at := regexp.MustCompile(regexp.QuoteMeta(stopped.Template) + `:(\d+)`).FindStringSubmatch(errorText(err)); at != nil {
-			stopped.Line, _ = strconv.Atoi(at[1])
-		}
-		return nil, stopped
+		return nil, &LimitError{Template: r.template(), Line: lineIn(r.template(), err), Cause: m.exceeded}
 	case err != nil:
 		return nil, errors.New(errorText(err))
 	}
 	maps.DeleteFunc(manifests, func(path, _ string) bool { return strings.HasSuffix(path, "NOTES.txt") })
 	return manifests, nil
+}
+
+// lineIn returns the first line of a template that Helm's error names, or 0.
+func lineIn(template string, err error) (line int) {
+	if at := regexp.MustCompile(regexp.QuoteMeta(template) + `:(\d+)`).FindStringSubmatch(errorText(err)); at != nil {
+		line, _ = strconv.Atoi(at[1])
+	}
+	return line
 }
 
 // column follows a line in Helm's messages. The inserted calls have moved it.

@@ -16,8 +16,10 @@ func Tag(node *yaml.Node) string {
 	case "!!int", "!!float", "!!bool", "!!null":
 		return node.Tag
 	}
-	if _, isBool := boolWords[node.Value]; isBool && node.Style == 0 {
-		return "!!bool"
+	if node.Style == 0 && len(node.Value) <= len("false") {
+		if _, isBool := boolWords[node.Value]; isBool {
+			return "!!bool"
+		}
 	}
 	return "!!str"
 }
@@ -54,14 +56,17 @@ type jsonWriter struct {
 func (w *jsonWriter) node(node *yaml.Node) {
 	switch node.Kind {
 	case yaml.MappingNode:
-		pairs := slices.Collect(slices.Chunk(node.Content, 2))
-		slices.SortFunc(pairs, func(a, b []*yaml.Node) int { return strings.Compare(a[0].Value, b[0].Value) })
+		keys := make([]int, 0, 16)
+		for at := 0; at+1 < len(node.Content); at += 2 {
+			keys = append(keys, at)
+		}
+		slices.SortFunc(keys, func(a, b int) int { return strings.Compare(node.Content[a].Value, node.Content[b].Value) })
 		w.WriteByte('{')
-		for i, pair := range pairs {
+		for i, at := range keys {
 			w.comma(i)
-			w.encode(&pair[0].Value)
+			w.text(node.Content[at].Value)
 			w.WriteByte(':')
-			w.node(pair[1])
+			w.node(node.Content[at+1])
 		}
 		w.WriteByte('}')
 	case yaml.SequenceNode:
@@ -86,11 +91,34 @@ func (w *jsonWriter) scalar(node *yaml.Node) {
 		var number any
 		// JSON has no .inf or .nan: they stay text.
 		if node.Decode(&number) != nil || !w.encode(number) {
-			w.encode(&node.Value)
+			w.text(node.Value)
 		}
 	default:
-		w.encode(&node.Value)
+		w.text(node.Value)
 	}
+}
+
+// text spares the encoder what needs no escape but that of a quote or a line's end, which is nearly all.
+func (w *jsonWriter) text(text string) {
+	start, done := w.Len(), 0
+	w.WriteByte('"')
+	for i := range len(text) {
+		switch c := text[i]; {
+		case c == '"' || c == '\n':
+			w.WriteString(text[done:i])
+			if done = i + 1; c == '"' {
+				w.WriteString(`\"`)
+			} else {
+				w.WriteString(`\n`)
+			}
+		case c < ' ' || c > '~' || c == '\\':
+			w.Truncate(start)
+			w.encode(text)
+			return
+		}
+	}
+	w.WriteString(text[done:])
+	w.WriteByte('"')
 }
 
 func (w *jsonWriter) comma(index int) {

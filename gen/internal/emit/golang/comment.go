@@ -15,7 +15,23 @@ import (
 // harmless keeps a description from being more than text: no character that Go refuses or that reorders source,
 // and no line that reads as a build constraint.
 func harmless(text string) string {
-	text = strings.Map(func(r rune) rune {
+	if !isPlain(text) {
+		text = withoutControls(text)
+	}
+	return strings.ReplaceAll(text, "+build", "+ build")
+}
+
+func isPlain(text string) bool {
+	for i := range len(text) {
+		if c := text[i]; c >= unicode.MaxASCII || c < ' ' && c != '\n' {
+			return false
+		}
+	}
+	return true
+}
+
+func withoutControls(text string) string {
+	return strings.Map(func(r rune) rune {
 		switch {
 		case r >= ' ' && r < unicode.MaxASCII || r == '\n' || r == '\t':
 			return r
@@ -26,7 +42,6 @@ func harmless(text string) string {
 		}
 		return r
 	}, text)
-	return strings.ReplaceAll(text, "+build", "+ build")
 }
 
 // writeComment puts a space after the slashes, so that no line is a directive.
@@ -44,6 +59,15 @@ func writeComment(to *bytes.Buffer, indent, text string) {
 
 // writeTopLevelComment writes the comment of a declaration, which gofmt lays out by rules of its own.
 func writeTopLevelComment(to *bytes.Buffer, text string) {
+	// Most are one plain sentence, which gofmt leaves alone.
+	if text != "" && text[0] >= 'A' && text[0] <= 'Z' && !strings.ContainsAny(text, "\n`'") {
+		writeComment(to, "", text)
+	} else {
+		writeLaidOut(to, text)
+	}
+}
+
+func writeLaidOut(to *bytes.Buffer, text string) {
 	// An indented line would start a list or a code block, and those do not always survive a second layout.
 	var flat strings.Builder
 	for line := range strings.Lines(strings.TrimSpace(harmless(text))) {
@@ -52,7 +76,7 @@ func writeTopLevelComment(to *bytes.Buffer, text string) {
 	writeComment(to, "", string(new(comment.Printer).Comment(new(comment.Parser).Parse(flat.String()))))
 }
 
-func (f *file) doc(text string) { writeTopLevelComment(&f.body, text) }
+func (f *file) doc(text string) { writeTopLevelComment(f.body, text) }
 
 // fieldDoc documents a field. Twins are that field at each path that shares its type.
 func fieldDoc(field *model.Field, twins []model.Path) string {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/crd2sdk/crd2sdk/gen/model"
@@ -19,7 +20,7 @@ type file struct {
 	packageDoc string
 	// imports maps import paths to the names that the body uses.
 	imports map[string]string
-	body    bytes.Buffer
+	body    *bytes.Buffer
 	// families are the types to register with Pulumi.
 	families []family
 	err      error
@@ -28,8 +29,11 @@ type file struct {
 // family is an Input interface, a value that implements it, and an Output type.
 type family struct{ name, value string }
 
+// bodies lends buffers that have grown already. [file.bytes] gives them back.
+var bodies = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
 func newFile(options Options, module *model.Module) *file {
-	return &file{options: options, module: module, imports: map[string]string{}}
+	return &file{options: options, module: module, imports: map[string]string{}, body: bodies.Get().(*bytes.Buffer)}
 }
 
 // qualify returns how this file refers to a name in module m.
@@ -76,7 +80,7 @@ func (f *file) block(open string, rows []row, end string) {
 		for length < len(rows) && rows[length].doc == "" {
 			length++
 		}
-		writeComment(&f.body, "\t", rows[0].doc)
+		writeComment(f.body, "\t", rows[0].doc)
 		f.aligned(rows[:length])
 		rows = rows[length:]
 	}
@@ -124,6 +128,9 @@ func (f *file) bytes() []byte {
 
 	f.writeImports(source)
 	source.Write(f.body.Bytes())
+	f.body.Reset()
+	bodies.Put(f.body)
+	f.body = nil
 	return bytes.TrimSuffix(source.Bytes(), []byte("\n"))
 }
 

@@ -3,7 +3,6 @@ package chart
 import (
 	"archive/tar"
 	"bytes"
-	"compress/gzip"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -12,6 +11,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/klauspost/compress/gzip"
 	"helm.sh/helm/v4/pkg/chart/common"
 	helm "helm.sh/helm/v4/pkg/chart/v2"
 	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
@@ -67,6 +67,7 @@ func (w wrappers) with(wrapper string, templates []*template) wrappers {
 func archive(files map[string][]byte) (name string, data []byte, err error) {
 	var packed bytes.Buffer
 	digest := sha256.New()
+	// This gzip is several times faster than Go's, and its bytes do not change with the toolchain.
 	zipped := gzip.NewWriter(&packed)
 	tarred := tar.NewWriter(zipped)
 	for _, name := range slices.Sorted(maps.Keys(files)) {

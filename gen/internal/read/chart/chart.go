@@ -126,7 +126,7 @@ func read(p *prober, src Source, diags *diag.List) *Reading {
 	base := p.withoutSwitches(user)
 	on := p.switchOn(base)
 	r.settings = slices.Concat(on, p.switchKeep(settle(base, on)))
-	r.describe(p, settle(base, r.settings))
+	r.describe(p, settle(base, r.settings), diags)
 
 	if r.values = settle(user, on); p.render(r.values).err != nil {
 		r.values = user
@@ -149,7 +149,7 @@ func read(p *prober, src Source, diags *diag.List) *Reading {
 }
 
 // describe records which CRDs the chart has under the planned values, and what switches each on and off.
-func (r *Reading) describe(p *prober, planned table) {
+func (r *Reading) describe(p *prober, planned table, diags *diag.List) {
 	result := p.render(planned)
 	for _, node := range p.tree.All() {
 		if definitions := folderCRDs(node); len(definitions) > 0 {
@@ -166,7 +166,7 @@ func (r *Reading) describe(p *prober, planned table) {
 			// A chart can work out its defaults as it renders, so a condition that looks false can be true.
 			set.When = slices.DeleteFunc(slices.Clone(set.When), func(c model.Condition) bool { return !holds(c, planned) })
 		} else {
-			set.Unkept, shown = !p.mayKeep(t, r.settings), p.switchedOn(t, planned)
+			set.Unkept, shown = !p.mayKeep(t, r.settings), p.switchedOn(t, planned, diags)
 			for _, d := range shown.crds(t.path) {
 				set.Optional, set.Unkept = append(set.Optional, d.name), set.Unkept || !d.kept
 				d.file, d.rendered = displayed(p.tree.Dir, t.path)+" (rendered)", true

@@ -57,7 +57,7 @@ func (p *prober) cure(failure error, values table, strict string) (cure model.Se
 }
 
 // explain turns a failure to render into an error with its position, and the value that cures it in the template strict.
-func (p *prober) explain(failure error, values table, strict string) error {
+func (p *prober) explain(failure error, values table, strict string) diag.Diagnostic {
 	helmPath, line, cause := locate(failure)
 	problem := diag.Diagnostic{Pos: diag.Pos{File: p.tree.Dir}, Message: "the chart does not render: " + redact(cause, p.user)}
 	if helmPath != "" {

@@ -29,7 +29,7 @@ func plan(src chart.Source) (*model.Package, error) {
 	if r == nil {
 		return nil, diags.Err()
 	}
-	pkg := &model.Package{Name: "demo", Chart: r.Model, CRDs: r.Definitions(&diags)}
+	pkg := &model.Package{Name: "demo", Chart: r.Model, CRDs: r.Definitions(nil, &diags)}
 	chart.Plan(pkg, r, &diags)
 	return pkg, diags.Err()
 }

@@ -9,16 +9,27 @@ import (
 	"github.com/crd2sdk/crd2sdk/gen/internal/read/crd"
 	"github.com/crd2sdk/crd2sdk/gen/model"
 	"github.com/crd2sdk/crd2sdk/internal/helmrender"
+	"github.com/crd2sdk/crd2sdk/internal/yamldoc"
 )
 
 // Definitions returns every CRD that the chart can create. Of two with one name, that of this run's values counts.
-func (r *Reading) Definitions(diags *diag.List) []*model.CRD {
+// It does not read those that are known already, which is most of a run where a project has its CRDs twice.
+func (r *Reading) Definitions(known []*model.CRD, diags *diag.List) []*model.CRD {
+	isKnown := func(d document) bool {
+		return d.isCRD && slices.ContainsFunc(known, func(c *model.CRD) bool { return c.Name == d.name })
+	}
+	files := slices.DeleteFunc(slices.Clone(r.files), func(file yamldoc.File) bool {
+		if len(known) == 0 {
+			return false
+		}
+		return !slices.ContainsFunc(split(file.Name, string(file.Data)), func(d document) bool { return !isKnown(d) && !onlyComments(d.text) })
+	})
 	var found diag.List
-	all := crd.Read(r.files, &found)
+	all := crd.Read(files, &found)
 	report(&found, diags, r.user)
 	for _, d := range r.optional {
 		named := func(c *model.CRD) bool { return c.Name == d.name }
-		if slices.ContainsFunc(all, named) {
+		if isKnown(d) || slices.ContainsFunc(all, named) {
 			continue
 		}
 		// One that is off by default and cannot be read must not stop those who leave it off.
@@ -35,8 +46,8 @@ func (r *Reading) Definitions(diags *diag.List) []*model.CRD {
 // maxGuesses bounds the renderings that a chart's optional CRDs may cost beyond those that their conditions call for.
 const maxGuesses = 12
 
-// switchedOn returns a rendering in which a template has CRDs, or an empty one.
-func (p *prober) switchedOn(t *template, values table) *rendering {
+// switchedOn returns a rendering in which a template has CRDs, or an empty one. It warns of CRDs that lack a value.
+func (p *prober) switchedOn(t *template, values table, diags *diag.List) *rendering {
 	for _, condition := range t.when {
 		if !holds(condition, values) {
 			values = with(values, condition[0].Path, !condition[0].Negated)
@@ -60,6 +71,12 @@ func (p *prober) switchedOn(t *template, values table) *rendering {
 		}
 		if r := p.renderLeniently(helmrender.Cluster{}, with(values, s.Path, s.Value), ""); r.shows(t) {
 			return r
+		}
+	}
+	if r := p.renderLeniently(helmrender.Cluster{}, values, ""); r.skipped(t) || len(r.crds(t.path)) > 0 {
+		if failure := p.renderLeniently(helmrender.Cluster{}, values, t.path).err; failure != nil {
+			problem := p.explain(failure, values, t.path)
+			diags.Warnf(problem.Pos, "%s. It is off by default, and gets no types until then", problem.Message)
 		}
 	}
 	return &rendering{}

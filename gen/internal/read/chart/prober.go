@@ -37,6 +37,7 @@ type prober struct {
 	templates      []*template
 	// renderings holds a func() *rendering for each set of values tried.
 	renderings sync.Map
+	cache      helmrender.Cache
 	// alone says that the chart is read for its CRDs alone, and takes no values.
 	alone bool
 	// guesses counts the renderings that were spent on values which no condition pointed to.
@@ -78,7 +79,7 @@ func (p *prober) renderLeniently(cluster helmrender.Cluster, values table, stric
 	key, _ := json.Marshal([]any{cluster, all, strict})
 	once, _ := p.renderings.LoadOrStore(string(key), sync.OnceValue(func() *rendering {
 		enabled := subcharts.Clone(p.chart)
-		manifests, faults, err := cluster.RenderLeniently(p.ctx, enabled, all, helmrender.Leniency{Strict: strict, Skip: p.skip})
+		manifests, faults, err := cluster.RenderLeniently(p.ctx, enabled, all, helmrender.Leniency{Strict: strict, Skip: p.skip, Cache: &p.cache})
 		if limit, passed := errors.AsType[*helmrender.LimitError](err); passed {
 			p.stop(diag.Diagnostic{
 				Pos:     diag.Pos{File: strings.TrimSuffix(displayed(p.tree.Dir, limit.Template), "/"), Line: limit.Line},
