@@ -18,7 +18,7 @@ type limits struct {
 	time time.Duration
 	// memory is in bytes, beyond what the process held before.
 	memory int64
-	// steps counts turns of loops, includes and assignments.
+	// steps counts turns of loops, includes, assignments and calls of the bounded functions.
 	steps int
 }
 
@@ -26,7 +26,7 @@ var defaultLimits = limits{time: 30 * time.Second, memory: 512 << 20, steps: 2_0
 
 const (
 	maxTplDepth = 100
-	// maxLength bounds a list or text that a function makes from a number.
+	// maxLength bounds a list or text that one function makes.
 	maxLength = 16 << 20
 )
 
@@ -147,7 +147,7 @@ func (m *meter) allow(length float64) error {
 	return err
 }
 
-// functions returns what metered text calls, and bounded forms of the functions that make much from a number.
+// functions returns what metered text calls, and bounded forms of the functions that make much from little.
 func (m *meter) functions() gotemplate.FuncMap {
 	functions := gotemplate.FuncMap{
 		"crd2sdkStep": m.step,
@@ -185,6 +185,18 @@ func (m *meter) functions() gotemplate.FuncMap {
 		return bounded(m, float64(count)*float64(len(text)), func() string { return strings.Repeat(text, count) })
 	}
 	functions["repeat"] = repeat
+	// A text that doubles at each step would be far past the limit on memory before the next step sees it.
+	functions["print"] = func(parts ...any) (string, error) {
+		return bounded(m, lengthOf(parts), func() string { return fmt.Sprint(parts...) })
+	}
+	functions["printf"] = func(format string, parts ...any) (string, error) {
+		return bounded(m, lengthOf(parts), func() string { return fmt.Sprintf(format, parts...) })
+	}
+	if cat, ok := original["cat"].(func(...any) string); ok {
+		functions["cat"] = func(parts ...any) (string, error) {
+			return bounded(m, lengthOf(parts), func() string { return cat(parts...) })
+		}
+	}
 	for name, letter := range map[string]string{"randAlpha": "x", "randAlphaNum": "x", "randAscii": "x", "randNumeric": "1"} {
 		functions[name] = func(count int) (string, error) { return repeat(count, letter) }
 	}
@@ -204,6 +216,14 @@ func bounded[T any](m *meter, length float64, build func() T) (result T, err err
 		result = build()
 	}
 	return result, err
+}
+
+func lengthOf(parts []any) (length float64) {
+	for _, part := range parts {
+		text, _ := part.(string)
+		length += float64(len(text))
+	}
+	return length
 }
 
 // span is how many numbers lie between two, in floating point so that it cannot overflow.

@@ -35,7 +35,7 @@ func TestMeteringChangesNoOutput(t *testing.T) {
 		` {{- $a := "}} range" }} {{ $a = print $a '"' -1 -}} {{ $a }} {{/* tpl " */}} {{- /* }} {{ range */ -}} e`,
 		"{{ define `x` }} {{ . }} {{ end }} {{- template `x` 1 }} {{ if false }} {{- else if include `x` 2 }} f {{ end }}",
 		`[{{ tpl .Values.text . }}{{ tpl (dict "a" (.Values).text).a $ | upper }}{{ . | tpl "{{ 1 }}" }}{{ tpl (tpl "{{ .Values.text }}" .) . }}]`,
-		`{{ seq 3 }} {{ seq 5 -2 1 }} {{ untilStep 0 6 2 }} {{ repeat 2 "a" }} {{ "a\nb" | nindent 2 }} {{ indent 1 "c" }} {{ until -2 }}`,
+		`{{ seq 3 }} {{ seq 5 -2 1 }} {{ untilStep 0 6 2 }} {{ repeat 2 "a" }} {{ "a\nb" | nindent 2 }} {{ indent 1 "c" }} {{ until -2 }} {{ print 1 2 "a" nil .Values.none }} {{ printf "%s %d" .Values.none 1 }} {{ cat 1 nil "a" }}`,
 		"{{ range\n  list 1 2\n}}{{ . }}{{ break }}{{ end }}{{ tpl `` . }}",
 	} {
 		c, top := chartOf(t, template)
@@ -63,7 +63,8 @@ func TestLimits(t *testing.T) {
 		{`{{ repeat 99999999999 "a" }}`, "longer than", few},
 		{`{{ nindent 99999999999 "a" }}`, "longer than", few},
 		{"{{ randAlpha 99999999999 }}", "longer than", few},
-		{`{{ $s := "a" }}{{ range 29 }}{{ $s = print $s $s }}{{ end }}`, "memory", limits{time: time.Minute, memory: 8 << 20, steps: 1000}},
+		{`{{ $s := "a" }}{{ range 29 }}{{ $s = print $s $s }}{{ end }}`, "longer than", few},
+		{`{{ $s := repeat 1000000 "a" }}{{ range 400 }}{{ $s }}{{ end }}`, "memory", limits{time: time.Minute, memory: 8 << 20, steps: 1000}},
 		{"{{ range 99999999999 }}{{ end }}", "longer than the limit of 20ms", limits{time: 20 * time.Millisecond, memory: 1 << 30, steps: 1 << 30}},
 	} {
 		chart, top := chartOf(t, "\n"+c.template)
