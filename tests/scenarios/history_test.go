@@ -45,6 +45,9 @@ func uninstallHooksRefuseAMove(s *site) {
 	sdk := s.chart("1.0.0", files{"templates/wipe.yaml": hookNamed("wipe", "pre-delete")})
 	s.run(up, sdk.plain()).Must(s)
 	s.refused(program{sdk.install(nil, object{"name": "other"})}, "uninstall hooks", "ConfigMap wipe")
+	renamed := sdk.plain().with(func(d *declaration) { d.Name = "chai" })
+	s.refused(program{renamed}, "may wipe its data: ConfigMap wipe", `the alias "tea"`)
+	s.run(up, renamed, sdk.plain()).Must(s)
 	s.wantGone(s.configMapPath("wipe"))
 }
 
@@ -96,6 +99,7 @@ func releaseIsAdoptedFromTheStack(s *site) {
 	s.run(up, fromStock("helm.sh/v3:Release", "operator", object{"chart": sdk.dir, "namespace": s.namespace})).Must(s)
 	survives, name := s.theirKettle(), s.releaseName()
 	note := s.live(s.configMapPath(name)).UID
+	s.wantFailure(s.run(up, s.chart("1.0.0", nil).install(nil, object{"adoptRelease": true, "name": "operator"})), "but the stack has "+s.namespace+"/"+name)
 	s.deployInPlace(sdk.install(nil, object{"adoptRelease": true}))
 	s.wantNoChanges(sdk.plain())
 	if s.releaseName() != name || s.live(s.configMapPath(name)).UID != note {
@@ -246,6 +250,32 @@ func previewTellsTheTruth(s *site) {
 	// The webhook changes, but the tree does not, so the engine will not try it.
 	s.webhookValues["timeoutSeconds"] = 5
 	wantUpdates(1, s.operator(), s.tree("oak"), sign)
+}
+
+func dependsOnAComponent(s *site) {
+	after := func(name, component string) declaration {
+		return fromStock("core/v1:ConfigMap", name, object{"metadata": s.metadata(name)}).after(component)
+	}
+	p := program{s.crdsOnly("1.0.0", s.kettles("litres")).crds(nil), after("late", "crds"), s.chart("1.0.0", nil).plain(), after("later", "tea")}
+	output := s.run(up, p...).Must(s).Output
+	s.wantOrder(output, [2]string{"crds-kettles", "created"}, [2]string{"ConfigMap late ", "creating"})
+	s.edges().want("later", "tea-helm", true)
+	s.wantNoChanges(p...)
+	s.stack.Destroy().Must(s)
+}
+
+func secretInACRD(shared *site) {
+	for name, annotation := range map[string]string{"hook": "helm.sh/hook: pre-install", "template": "helm.sh/resource-policy: keep"} {
+		shared.subtest(name, func(s *site) {
+			crd := withMetadata(s.kettles("litres"), `annotations: {note: "{{ .Values.note }}", `+annotation+"}")
+			for _, version := range []string{"1.0.0", "2.0.0"} {
+				s.settle(s.chart(version, files{"templates/k.yaml": crd}).install(object{"note": secret("a-secret")}, nil))
+				s.wantKeptSecret("a-secret")
+			}
+			s.stack.Refresh().Must(s)
+			s.wantKeptSecret("a-secret")
+		})
+	}
 }
 
 func gateOnAPatch(s *site) {

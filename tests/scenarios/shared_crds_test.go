@@ -72,7 +72,22 @@ func singleVersion(crd string) string {
 	return before
 }
 
-func othersSettingsOutlast(s *site) {
+func othersSettingsOutlast(shared *site) {
+	shared.subtest("Helm's write", func(s *site) {
+		at := func(version string) declaration {
+			return s.chart(version, files{"templates/k.yaml": kept(singleVersion(s.kettles("litres"))) + conversionTo}).plain()
+		}
+		s.run(up, at("1.0.0")).Must(s)
+		s.cluster.Send(s, http.MethodPatch, s.kettlesPath()+"?fieldManager=operator", `{"spec": {"conversion": {"webhook": {"clientConfig": {"service": {"name": "theirs"}}}}}}`)
+		for _, version := range []string{"2.0.0", "3.0.0"} {
+			s.settle(at(version))
+			s.wantPrinted("theirs", "get", "crd", "kettles."+s.group(), "-o", "jsonpath={..clientConfig.service.name}")
+		}
+	})
+	shared.subtest("the SDK's write", othersSettingsOutlastAnApply)
+}
+
+func othersSettingsOutlastAnApply(s *site) {
 	at := func(version string, fields ...string) tea {
 		crd := withMetadata(singleVersion(s.kettles(fields...)), "labels: {version: v"+version+", tier: packaged}") + conversionTo
 		return s.chart(version, files{"crds/k.yaml": crd})

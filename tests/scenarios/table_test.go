@@ -73,6 +73,8 @@ var table = slices.Concat(admissionOutages(), goOnly([]scenario{
 	{name: "provider that cannot install is refused", play: providerThatCannotInstall},
 	{name: "unreachable cluster passes a preview", play: unreachableClusterPassesAPreview},
 
+	{name: "DependsOn a component waits for its children", play: dependsOnAComponent},
+	{name: "secret in a CRD stays secret", play: secretInACRD},
 	{name: "object moves to another version", play: objectMovesToAnotherVersion},
 	{name: "preview tells the truth", play: previewTellsTheTruth},
 	{name: "gate on a Patch does not stall", play: gateOnAPatch},

@@ -153,8 +153,12 @@ func TestDecide(t *testing.T) {
 			s.finds(own, "1.0.0", "deployed").Values = [][]string{{"a", "b"}, {"c", "d"}}
 			s.want.Adopt, s.want.Values = true, [][]string{{"a"}, {"c", "e"}}
 		}, "refused: the Helm release ns/tea has values that the program does not set, and would lose them: c.d."},
-		"uninstalled":            {nil, nil, func(s *situation) { s.finds(own, "3.0.0", "uninstalled") }, "ok: reuse."},
-		"killed install":         {nil, nil, func(s *situation) { s.finds(own, "2.0.0", "pending-install").Deployed, s.Interrupted = 0, true }, "ok: end-pending"},
+		"uninstalled":    {nil, nil, func(s *situation) { s.finds(own, "3.0.0", "uninstalled") }, "ok: reuse."},
+		"killed install": {nil, nil, func(s *situation) { s.finds(own, "2.0.0", "pending-install").Deployed, s.Interrupted = 0, true }, "ok: end-pending"},
+		"move onto a failed install": {nil, nil, func(s *situation) {
+			s.runs(other, "2.0.0")
+			s.finds(own, "2.0.0", "failed").Deployed, s.Interrupted = 0, true
+		}, "refused: the release cannot move"},
 		"someone else's install": {nil, nil, func(s *situation) { s.finds(own, "2.0.0", "pending-install").Deployed = 0 }, "refused: the cluster already has"},
 		"killed upgrade":         {nil, nil, func(s *situation) { s.runs(own, "1.0.0").Status = "pending-upgrade" }, "refused: the Helm release ns/tea is pending-upgrade"},
 	} {
@@ -195,6 +199,7 @@ func TestBeyond(t *testing.T) {
 		{`{"properties": {"a": {"properties": {"b": {}}}}}`, `{}`, "[v1 .spec.a]"},
 		{`{"properties": {"a": {"properties": {"b": {}}}}}`, open, "[]"},
 		{open, `{"properties": {"a": {}}}`, "[v1 .spec.*]"},
+		{open, `{"x-kubernetes-preserve-unknown-fields": true, "properties": {"a": {"type": "object"}, "b": {"type": "string"}}}`, "[v1 .spec.a.*]"},
 		{`{"items": {"properties": {"a": {}}}}`, `{"items": {}}`, "[v1 .spec[].a]"},
 		{`{"additionalProperties": {"properties": {"a": {}}}}`, `{"additionalProperties": {}}`, "[v1 .spec.*.a]"},
 		{`{"additionalProperties": {}}`, `{"properties": {"a": {}}}`, "[v1 .spec.*]"},
@@ -218,10 +223,8 @@ func TestNothingBeyondMeansNothingPruned(t *testing.T) {
 	keys := []string{"a", "b"}
 	var schema func(depth int) *Schema
 	schema = func(depth int) *Schema {
-		s := &Schema{Open: random.IntN(5) == 0, Properties: map[string]*Schema{}}
-		if s.Open {
-			return s // To name a field of an open object counts as no loss.
-		} else if depth > 0 && random.IntN(4) == 0 {
+		s := &Schema{Type: "object", Open: random.IntN(5) == 0, Properties: map[string]*Schema{}}
+		if depth > 0 && random.IntN(4) == 0 {
 			s.Entries = (*entries)(schema(depth - 1))
 			return s
 		}

@@ -23,7 +23,9 @@ func (d *decider) applied(ours *CRD) {
 	patch, manifest := applying(ours, live), digest(ours)
 	// A manifest is applied only once, or two installs whose CRDs differ in a description would take turns for ever.
 	if d.noteChange(ours, live) || d.memory.CRDs[name].Manifest != manifest && !patch.changesNothing(live) {
-		d.Patches = append(d.Patches, patch)
+		if d.Patches = append(d.Patches, patch); live != nil {
+			d.noteAddress(ours, live)
+		}
 	}
 	d.CRDs[name] = Written{Versions: d.intent.Versions, Outline: digest(ours.Outline), Manifest: manifest}
 }
@@ -49,9 +51,19 @@ func (d *decider) rendered(ours *CRD) {
 		if labels, annotations := want.ID.Marks(); live.owner() != want.ID || live.Metadata.Labels[managedByKey] != labels[managedByKey] {
 			d.Patches = append(d.Patches, marking(adoptManager, live, labels, annotations))
 		}
+		if patch, needed := restoring(ours, live); needed {
+			d.Restores = append(d.Restores, patch)
+			d.noteAddress(ours, live)
+		}
 	}
 	if d.noteChange(ours, live); ours.Outline != nil {
 		d.CRDs[name] = Written{Versions: d.intent.Versions, Outline: digest(ours.Outline)}
+	}
+}
+
+func (d *decider) noteAddress(ours, live *CRD) {
+	if overridesAddress(live, ours) {
+		d.note("CRD %s keeps the address of its conversion webhook, which is not the one that this SDK has, because someone else has set it", ours.Name())
 	}
 }
 

@@ -24,6 +24,7 @@ type Version struct {
 
 // Schema is the part of an OpenAPI schema that decides what the API server prunes, and its enum.
 type Schema struct {
+	Type       string             `json:"type,omitempty"`
 	Properties map[string]*Schema `json:"properties,omitempty"`
 	Items      *Schema            `json:"items,omitempty"`
 	Entries    *entries           `json:"additionalProperties,omitempty"`
@@ -90,8 +91,7 @@ func (o Outline) version(name string) (Version, bool) {
 	return o[at], true
 }
 
-// Beyond names each served version, field and enum member that o has and other lacks. An object that is open in both
-// counts as the same, whichever fields other names in it.
+// Beyond names each served version, field and enum member that o has and other lacks.
 func (o Outline) Beyond(other Outline) (names []string) {
 	for _, v := range o {
 		theirs, found := other.version(v.Name)
@@ -112,19 +112,21 @@ func (s *Schema) beyond(other *Schema, path string) (paths []string) {
 		return nil
 	} else if other == nil {
 		return []string{path}
+	} else if s == anything && other.Type != "object" && other.Type != "array" {
+		return nil // Only below an object is anything pruned.
+	} else if s == anything && other.Type == "array" {
+		return s.beyond(other.item(), path+"[]")
 	}
 	for _, member := range s.Enum {
 		if !other.takes(member) {
 			paths = append(paths, fmt.Sprintf("%s=%v", path, member))
 		}
 	}
-	for _, key := range slices.Sorted(maps.Keys(s.Properties)) {
-		paths = append(paths, s.Properties[key].beyond(other.field(key), path+"."+key)...)
-	}
-	if s.Open && !other.Open && (other.Entries == nil || !other.Entries.Open) {
-		paths = append(paths, path+".*")
-	} else if s.Entries != nil {
-		paths = append(paths, (*Schema)(s.Entries).beyond(other.field("*"), path+".*")...)
+	keys := slices.AppendSeq(slices.Collect(maps.Keys(s.Properties)), maps.Keys(other.Properties))
+	slices.Sort(keys)
+	// "*" stands for the keys that neither names.
+	for _, key := range append(slices.Compact(keys), "*") {
+		paths = append(paths, s.field(key).beyond(other.field(key), path+"."+key)...)
 	}
 	return append(paths, s.Items.beyond(other.item(), path+"[]")...)
 }

@@ -12,9 +12,10 @@ import (
 // The field managers of an install's server-side applies. Each kind of patch has its own, because an apply removes
 // whatever its manager set before and now leaves out.
 const (
-	applyManager = "crd2sdk"
-	adoptManager = "crd2sdk-adopt"
-	keepManager  = "crd2sdk-keep"
+	applyManager   = "crd2sdk"
+	adoptManager   = "crd2sdk-adopt"
+	keepManager    = "crd2sdk-keep"
+	restoreManager = "crd2sdk-restore"
 )
 
 // Patch is a forced server-side apply to a CRD.
@@ -67,26 +68,60 @@ func applying(ours, live *CRD) Patch {
 	fields.Metadata.Annotations[KeepKey] = "keep"
 
 	wanted, theirs := ours.conversion(), live.conversion()
-	setByOthers := func(key string) bool {
-		return slices.ContainsFunc(live.writersOf("spec", "conversion", "webhook", "clientConfig", key), func(m string) bool { return m != applyManager })
-	}
-	placeholder, injected := wanted.hasPlaceholderCA(), setByOthers("caBundle")
-	if theirs.Webhook != nil && (setByOthers("url") || setByOthers("service")) {
-		if wanted.Webhook == nil {
-			wanted = live.conversion()
-		}
-		wanted.Webhook.Client.URL, wanted.Webhook.Client.Service = theirs.Webhook.Client.URL, theirs.Webhook.Client.Service
-	} else if theirs.Webhook != nil && injected && wanted.Webhook == nil {
-		// The CA cannot be removed, as it is not ours, and the server takes none without the rest of the webhook.
+	if theirs.Webhook != nil && wanted.Webhook == nil && (live.hasOthersAddress() || live.hasOthersCA()) {
+		// What others have set cannot be removed, and the server takes none of it without the rest of the webhook.
 		wanted = live.conversion()
 	}
 	if wanted.Webhook != nil {
-		if placeholder || injected {
+		if theirs.Webhook != nil && live.hasOthersAddress() {
+			wanted.Webhook.Client.URL, wanted.Webhook.Client.Service = theirs.Webhook.Client.URL, theirs.Webhook.Client.Service
+		}
+		if wanted.hasPlaceholderCA() || live.hasOthersCA() {
 			wanted.Webhook.Client.CABundle = nil
 		}
 		fields.Spec["conversion"], _ = json.Marshal(wanted)
 	}
-	return Patch{Manager: applyManager, Fields: fields, AwaitEstablished: !injected || !theirs.hasPlaceholderCA()}
+	return Patch{Manager: applyManager, Fields: fields, AwaitEstablished: !live.hasOthersCA() || !theirs.hasPlaceholderCA()}
+}
+
+func (c *CRD) hasOthersAddress() bool {
+	return c.clientSetByOthers("url") || c.clientSetByOthers("service")
+}
+
+func (c *CRD) hasOthersCA() bool { return c.clientSetByOthers("caBundle") }
+
+// clientSetByOthers reports whether a field of the conversion webhook was last set by neither an SDK nor Helm.
+func (c *CRD) clientSetByOthers(key string) bool {
+	return slices.ContainsFunc(c.writersOf("spec", "conversion", "webhook", "clientConfig", key), func(manager string) bool {
+		return manager != applyManager && !slices.Contains(helmManagers, manager)
+	})
+}
+
+// overridesAddress reports whether someone has pointed the live conversion webhook elsewhere than ours.
+func overridesAddress(live, ours *CRD) bool {
+	theirs, wanted := live.conversion().Webhook, ours.conversion().Webhook
+	return theirs != nil && wanted != nil && live.hasOthersAddress() &&
+		(theirs.Client.URL != wanted.Client.URL || !covers(decoded(theirs.Client.Service), decoded(wanted.Client.Service), false))
+}
+
+// restoring returns the patch that puts back an address or a CA of others' once Helm has overwritten it with ours.
+func restoring(ours, live *CRD) (patch Patch, needed bool) {
+	theirs, wanted := live.conversion(), ours.conversion()
+	if theirs.Webhook == nil || wanted.Webhook == nil {
+		return patch, false
+	}
+	// A real CA in the template is the chart's own, and goes with the certificate that the same upgrade brings.
+	address, ca := overridesAddress(live, ours), live.hasOthersCA() && wanted.hasPlaceholderCA()
+	if !address {
+		theirs.Webhook.Client.URL, theirs.Webhook.Client.Service = "", nil
+	}
+	if !ca {
+		theirs.Webhook.Client.CABundle = nil
+	}
+	patch = marking(restoreManager, live, nil, nil)
+	theirs.Webhook.ReviewVersions = wanted.Webhook.ReviewVersions
+	patch.Fields.Spec["conversion"], _ = json.Marshal(theirs)
+	return patch, address || ca
 }
 
 // unclaimed returns our labels or annotations, less those that someone has set who did not also write the definition.
@@ -145,7 +180,7 @@ func covers(live, ours any, exactly bool) bool {
 	return live == nil && (ours == nil || reflect.ValueOf(ours).IsZero()) || reflect.DeepEqual(live, ours)
 }
 
-// marking returns a patch that sets only metadata. It repeats the fields that Pulumi's provider demands of any patch.
+// marking returns a patch that leaves the schema alone. It repeats the fields that Pulumi's provider demands of any patch.
 func marking(manager string, live *CRD, labels, annotations map[string]string) Patch {
 	names, _ := json.Marshal(map[string]string{"kind": live.DefinedKind()})
 	return Patch{Manager: manager, Fields: &CRD{

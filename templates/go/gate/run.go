@@ -74,6 +74,13 @@ func newRun(ctx *pulumi.Context) (*run, error) {
 	return r, err
 }
 
+// AwaitDeclarations returns once the program has declared what it can without waiting for a resource.
+func AwaitDeclarations(ctx *pulumi.Context) {
+	if r, err := runOf(ctx); err == nil {
+		r.declared()
+	}
+}
+
 // SetDeadline sets the deadline of the resources declared from now on that have none of their own.
 func SetDeadline(ctx *pulumi.Context, deadline time.Duration) error {
 	r, err := runOf(ctx)

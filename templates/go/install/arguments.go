@@ -1,6 +1,7 @@
 package install
 
 import (
+	"maps"
 	"reflect"
 	"slices"
 
@@ -98,15 +99,24 @@ func withNulls(value any) any {
 func (a *arguments) unnamed() bool { return !a.opaque && a.options["name"] == nil }
 
 // inputs returns the inputs of the release. Each depends only on the resources that its own value came from.
-func (a *arguments) inputs(values resource.PropertyMap) pulumi.Map {
+func (a *arguments) inputs(surveyed func() (*chartSurvey, error)) pulumi.Map {
+	keys := []string{"allowNullValues", "chart", "name", "namespace", "replace", "repositoryOpts", "resetValues", "skipCrds", "values", "version"}
 	inputs := pulumi.Map{"compat": pulumi.String("true")}
-	for key, value := range values {
-		sources := []any{a.options[string(key)]}
-		if key == "values" {
-			sources = append(sources, a.values)
-		}
-		inputs[string(key)] = wire.Defer(a.ctx, func() (resource.PropertyValue, []pulumi.Resource, error) {
-			_, dependencies, err := wire.Resolve(a.ctx.Context(), sources)
+	for _, key := range slices.AppendSeq(keys, maps.Keys(a.options)) {
+		inputs[key] = wire.Defer(a.ctx, func() (value resource.PropertyValue, dependencies []pulumi.Resource, err error) {
+			s, err := surveyed()
+			if err != nil {
+				return value, nil, err
+			}
+			// A null with no dependency is not sent.
+			if value = s.inputs[resource.PropertyKey(key)]; value.IsNull() {
+				return value, nil, nil
+			}
+			sources := []any{a.options[key]}
+			if key == "values" {
+				sources = append(sources, a.values)
+			}
+			_, dependencies, err = wire.Resolve(a.ctx.Context(), sources)
 			return value, dependencies, err
 		})
 	}

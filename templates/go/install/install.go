@@ -4,6 +4,7 @@
 package install
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"strings"
@@ -31,6 +32,8 @@ type installation struct {
 	// These are set by prepare, once the component has been registered.
 	provider providerSettings
 	history  *history
+	// hasSecretValues says that the chart is given a secret.
+	hasSecretValues bool
 
 	mu sync.Mutex
 	// unlock has the CRDs that no other install of this run may look at yet.
@@ -51,7 +54,6 @@ type child struct {
 type outcome struct {
 	// children are those that the SDK's resources depend on.
 	children []pulumi.Resource
-	release  *child
 	forecast forecast
 }
 
@@ -63,17 +65,24 @@ func Chart(ctx *pulumi.Context, assets fs.FS, name string, values, helmOptions a
 		return nil, err
 	}
 	args := newArguments(ctx, values, helmOptions)
-	done, err := in.start(func() (*outcome, error) { return in.installChart(args) })
+	surveyed := prepared(in, func() (*chartSurvey, error) { return in.beforeRelease(args) })
+	// The release is registered at once, with inputs that wait. DependsOn(component) finds only the children that exist.
+	release, err := in.registerRelease(args, surveyed)
 	if err != nil {
 		return nil, err
 	}
-	status := wire.Defer(ctx, func() (resource.PropertyValue, []pulumi.Resource, error) {
-		result, err := done()
+	done := sync.OnceValues(func() (*outcome, error) {
+		defer in.unlockCRDs(func(string) bool { return true })
+		s, err := surveyed()
 		if err != nil {
-			return resource.PropertyValue{}, nil, err
+			return nil, err
 		}
-		return wire.Resolve(ctx.Context(), result.release.Status)
+		return s.afterRelease(release)
 	})
+	if err := in.announce(done); err != nil {
+		return nil, err
+	}
+	status := release.Status
 	// The TypeScript SDK reads crdsKept, should the stack change its language.
 	return status, ctx.RegisterResourceOutputs(component, pulumi.Map{"status": status, "crdsKept": pulumi.Bool(true), recordKey: in.recordOnce(done)})
 }
@@ -91,8 +100,8 @@ func CRDs(ctx *pulumi.Context, assets fs.FS, name string, options CRDOptions, co
 		return err
 	}
 	options = wire.Snapshot(options)
-	done, err := in.start(func() (*outcome, error) { return in.installCRDs(options) })
-	if err != nil {
+	done := prepared(in, func() (*outcome, error) { return in.installCRDs(options) })
+	if err := errors.Join(in.announce(done), in.holdDependants(done)); err != nil {
 		return err
 	}
 	return ctx.RegisterResourceOutputs(component, pulumi.Map{recordKey: in.recordOnce(done)})
@@ -107,27 +116,30 @@ func begin(ctx *pulumi.Context, assets fs.FS, name string, component pulumi.Comp
 	if in.given, err = pulumi.NewResourceOptions(opts...); err != nil {
 		return nil, err
 	}
-	// A caller that drops an error would leave the children out of the program, and Pulumi would delete them. So
-	// prepare reports this one, in a way that fails the run. The state is read now, while it is still that of the last run.
+	// The state is read now, before this run adds the component to it. If that fails, prepare asks again and fails the
+	// whole run. An error from here could be dropped by the caller, and Pulumi would then delete the release.
 	in.state, _ = stack.Saved(ctx)
+	stack.Claim(ctx, token(in.plan)+" "+name)
 	return in, ctx.RegisterComponentResource(token(in.plan), name, component, opts...)
 }
 
-// start does a component's work in the background, and has the SDK's resources wait for it.
-func (in *installation) start(work func() (*outcome, error)) (done func() (*outcome, error), err error) {
-	done = sync.OnceValues(func() (*outcome, error) {
-		defer in.unlockCRDs(func(string) bool { return true })
-		err := in.prepare()
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", in.name, err)
+// prepared returns a function that does a component's work once, when the component has been registered.
+func prepared[T any](in *installation, work func() (*T, error)) func() (*T, error) {
+	return sync.OnceValues(func() (result *T, err error) {
+		if err = in.prepare(); err == nil {
+			result, err = work()
 		}
-		result, err := work()
 		if err != nil {
+			in.unlockCRDs(func(string) bool { return true })
 			return nil, fmt.Errorf("%s: %w", in.name, err)
 		}
 		return result, nil
 	})
-	return done, gate.Install(in.ctx, in.component,
+}
+
+// announce has the SDK's resources wait for a component's work.
+func (in *installation) announce(done func() (*outcome, error)) error {
+	return gate.Install(in.ctx, in.component,
 		func() ([]pulumi.Resource, error) {
 			result, err := done()
 			if err != nil {
@@ -139,6 +151,11 @@ func (in *installation) start(work func() (*outcome, error)) (done func() (*outc
 			result, err := done()
 			return err == nil && result.forecast.misjudges(object)
 		})
+}
+
+// later returns an output of what compute gives, which may block.
+func later[T any](compute func() (T, error)) pulumi.Output {
+	return pulumi.ToOutput(true).ApplyT(func(bool) (T, error) { return compute() })
 }
 
 func (in *installation) prepare() (err error) {

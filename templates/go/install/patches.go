@@ -3,6 +3,7 @@ package install
 import (
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"slices"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
@@ -84,7 +85,7 @@ func (in *installation) patch(role string, o objectRef, manager string, fields r
 		inputs[string(key)] = wire.Defer(in.ctx, func() (resource.PropertyValue, []pulumi.Resource, error) { return value, nil, nil })
 	}
 	// It would inherit the component's protection, and could then never leave the program.
-	return in.registerGated(o.patchToken(), role, inputs, append(opts, pulumi.RetainOnDelete(true), pulumi.Protect(false))...)
+	return in.registerGated(o.patchToken(), role, inputs, append(opts, pulumi.RetainOnDelete(true), pulumi.Protect(false), in.secrecyOf(o))...)
 }
 
 func annotated(key, value string) resource.PropertyValue {
@@ -92,8 +93,18 @@ func annotated(key, value string) resource.PropertyValue {
 }
 
 // patchCRDs carries out a decision's patches, and lets other installs at those CRDs as soon as they are written.
-func (in *installation) patchCRDs(decision *decide.Decision, intent decide.Intent) (children []pulumi.Resource, err error) {
-	for _, p := range decision.Patches {
+func (in *installation) patchCRDs(decision *decide.Decision, intent decide.Intent) ([]pulumi.Resource, error) {
+	children, err := in.applyAll(decision.Patches)
+	in.unlockCRDs(func(name string) bool {
+		_, changing := decision.Changing[name]
+		return !changing || !slices.ContainsFunc(intent.Rendered, func(c *decide.CRD) bool { return c.Name() == name })
+	})
+	return children, err
+}
+
+// applyAll returns once the patches have been applied.
+func (in *installation) applyAll(patches []decide.Patch) (children []pulumi.Resource, err error) {
+	for _, p := range patches {
 		var fields any
 		data, err := json.Marshal(p.Fields)
 		if err == nil {
@@ -106,6 +117,9 @@ func (in *installation) patchCRDs(decision *decide.Decision, intent decide.Inten
 		if o.APIVersion = p.Fields.APIVersion; p.Fields.Spec["versions"] == nil && p.Fields.Spec["version"] == nil {
 			role = p.Manager + "-" + role
 		}
+		if in.hasSecretValues && !in.ships(o) && role == o.Name {
+			value = concealed(value)
+		}
 		if p.AwaitEstablished {
 			value = layered(value, annotated("pulumi.com/waitFor", "condition=Established"))
 		} else {
@@ -117,10 +131,30 @@ func (in *installation) patchCRDs(decision *decide.Decision, intent decide.Inten
 		}
 		children = append(children, c)
 	}
-	err = in.await(children...)
-	in.unlockCRDs(func(name string) bool {
-		_, changing := decision.Changing[name]
-		return !changing || !slices.ContainsFunc(intent.Rendered, func(c *decide.CRD) bool { return c.Name() == name })
-	})
-	return children, err
+	return children, in.await(children...)
+}
+
+// ships reports whether an object is a CRD among the SDK's assets, which no value has had a hand in.
+func (in *installation) ships(o objectRef) bool {
+	_, err := fs.Stat(in.assets, crdAsset(o.Name))
+	return o.Kind == crdKind && err == nil
+}
+
+// secrecyOf has Pulumi encrypt what the cluster returns of a rendered CRD, where a template may have put a secret value.
+func (in *installation) secrecyOf(o objectRef) pulumi.ResourceOption {
+	if o.Kind != crdKind || in.ships(o) {
+		return pulumi.Composite()
+	}
+	return pulumi.AdditionalSecretOutputs([]string{"metadata", "spec"})
+}
+
+// concealed makes secret all of a CRD that a template can put a value in.
+func concealed(crd resource.PropertyValue) resource.PropertyValue {
+	metadata, _ := lookup(crd, "metadata")
+	for _, path := range leaves(metadata) {
+		if value, _ := lookup(metadata, path...); len(path) > 1 {
+			crd = layered(crd, nest(nest(resource.MakeSecret(value), path...), "metadata"))
+		}
+	}
+	return layered(crd, nest(resource.MakeSecret(object()), "spec"))
 }

@@ -43,7 +43,7 @@ func dataFile(pkg *model.Package, name string) fileset.File {
 	s.line(`import type { Rules } from "./notready";`)
 	s.line("\nexport const packageName: string = %s;", Quote(name))
 	s.line("\nexport const rules: Rules = %s;", strings.TrimSpace(notready.RulesWith(pkg.NotReady)))
-	s.line("\nexport const plan = %s as Plan;", toJSON(pkg.Install))
+	s.line("\nexport const plan: Plan = %s;", toJSON(pkg.Install))
 	s.line("\nexport const helmOptionNames: string[] = %s;", toJSON(options))
 	return typeScriptFile("internal/data.ts", s.Bytes())
 }

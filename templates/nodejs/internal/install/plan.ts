@@ -5,6 +5,13 @@ import { plan } from "../data";
 import { isFields, lookUp, nest, Value } from "../values";
 
 export interface Plan {
+    // Only the Go runtime uses these five.
+    sdkVersion: string;
+    apart?: string;
+    apis?: string[];
+    holds?: string[];
+    foreign?: string[];
+
     token?: string;
     crdsToken?: string;
     name?: string;
@@ -15,7 +22,7 @@ export interface Plan {
     /** The asset that holds a copy of the chart. */
     archive?: string;
     /** These switch the CRDs on, and make Helm keep them, unless the user has set one of their unless. */
-    settings?: { path: string[]; value: boolean | string; unless: string[][] }[];
+    settings?: { path: string[]; value: boolean | string; unless: string[][]; keeps?: boolean }[];
     /** The CRDs of crds/ folders. */
     applied?: CRDSet[];
     /** The CRDs of templates. */
@@ -31,6 +38,7 @@ interface CRDSet {
     names?: string[];
     when?: { path: string[]; negated?: boolean; default: boolean }[][];
     /** Only the chart in the archive makes Helm keep them. */
+    optional?: string[];
     unkept?: boolean;
 }
 

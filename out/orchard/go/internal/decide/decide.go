@@ -65,9 +65,9 @@ type Cluster struct {
 
 // Decision is what to do.
 type Decision struct {
-	// Patches come before the release.
-	Patches []Patch
-	Start   Start
+	// Patches come before the release, and Restores after it.
+	Patches, Restores []Patch
+	Start             Start
 	// Current is the release that this run upgrades, moves or takes over, if any.
 	Current *Release
 	// Changing has each CRD whose outline this run changes, with the outline that it has now: empty if it is missing.

@@ -89,7 +89,7 @@ func (d *decider) release() {
 // occupied decides on a release that has the wanted name, and that the state lacks.
 func (d *decider) occupied(occupant *Release) {
 	want := d.intent.Release
-	isOwn := (want.Adopt || d.memory.Interrupted) && (want.Chart == "" || want.Chart == occupant.Chart)
+	isOwn := d.Current == nil && (want.Adopt || d.memory.Interrupted) && (want.Chart == "" || want.Chart == occupant.Chart)
 	switch {
 	case occupant.Status == "uninstalled":
 		d.Start.ReuseName = true

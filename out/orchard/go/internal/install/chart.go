@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"github.com/crd2sdk/crd2sdk/out/orchard/go/internal/decide"
 )
@@ -23,9 +24,14 @@ type chartSurvey struct {
 	live   map[decide.ReleaseID]*liveRelease
 	// objects are those that the release will have. They are nil if that is not known.
 	objects []resource.PropertyValue
+	// isUndecided marks a preview that leaves the decision to the update.
+	isUndecided bool
+	// before are the children that the release follows.
+	before []pulumi.Resource
 }
 
-func (in *installation) installChart(args *arguments) (*outcome, error) {
+// beforeRelease decides, and writes all that must come before the release.
+func (in *installation) beforeRelease(args *arguments) (*chartSurvey, error) {
 	if in.provider.rendersYAML {
 		return nil, errors.New("the provider has renderYamlToDirectory, which a Helm release ignores: it would install into whatever cluster " +
 			"it finds. To render the chart there, declare a helm.sh/v4 Chart with that provider in place of this component")
@@ -37,17 +43,17 @@ func (in *installation) installChart(args *arguments) (*outcome, error) {
 	if err := errors.Join(in.provider.checkOptions(r), in.locate(r)); err != nil {
 		return nil, err
 	}
+	in.hasSecretValues = r.inputs["values"].ContainsSecrets()
 	s := &chartSurvey{installation: in, request: r, live: map[decide.ReleaseID]*liveRelease{}}
 	err = s.survey()
-	undecided := in.ctx.DryRun() && errors.Is(err, errUndecided)
-	if undecided {
+	if s.isUndecided = in.ctx.DryRun() && errors.Is(err, errUndecided); s.isUndecided {
 		s.steady = false
 		s.decision, err = in.undecided(s.intent)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return s.carryOut(args, undecided)
+	return s, s.makeWay()
 }
 
 func (s *chartSurvey) survey() (err error) {
@@ -78,14 +84,17 @@ func (s *chartSurvey) survey() (err error) {
 		s.intent.Rendered = nil
 	} else {
 		s.intent.Release = s.wanted()
-		// A run that was refused over that release has left its reading of the record in the state.
+		// If the state has the component but not the release, a run died between the two, and a release that never ran
+		// is that run's. The exception is a run that found the release there already: its read of it is in the state.
 		if occupant := s.live[s.id]; occupant != nil {
 			record := recordObject(s.id, occupant.Revision)
 			memory.Interrupted = s.state[s.history.component] != nil && !s.history.has(record.patchToken(), recordRole(s.id, occupant.Revision))
 		}
 	}
-	s.decision, err = s.decide(s.intent, memory, cluster)
-	return err
+	if s.decision, err = s.decide(s.intent, memory, cluster); err != nil || s.saved != nil || s.decision.Current != nil || !s.hasCluster() {
+		return err
+	}
+	return s.checkPredecessors()
 }
 
 func (s *chartSurvey) wanted() *decide.Wanted {

@@ -6,12 +6,17 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
+	"github.com/pulumi/pulumi/sdk/v3/go/common/tokens"
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+
 	"github.com/crd2sdk/crd2sdk/out/orchard/go/internal/decide"
 	"github.com/crd2sdk/crd2sdk/out/orchard/go/internal/wire"
 )
 
 // installCRDs is the work of the component for CRDs that no chart ships.
 func (in *installation) installCRDs(options CRDOptions) (*outcome, error) {
+	defer in.unlockCRDs(func(string) bool { return true })
 	patterns, _, err := wire.Resolve(in.ctx.Context(), map[string]any{"exclude": options.ExcludeCrds, "overwrite": options.OverwriteCrds})
 	if err != nil {
 		return nil, err
@@ -51,4 +56,23 @@ func (in *installation) installCRDs(options CRDOptions) (*outcome, error) {
 	}
 	deleters, err := in.arrangeDeletion(names, func(string) bool { return true }, patches)
 	return &outcome{children: append(patches, deleters...), forecast: newForecast(decision, intent)}, err
+}
+
+// holdDependants makes DependsOn(component) wait for the CRDs. It waits for the children that exist when it is
+// evaluated, and the patches come later. So one child is added at once that creates nothing: it looks the stack's own
+// resource up, and only when the work is done.
+func (in *installation) holdDependants(done func() (*outcome, error)) error {
+	if in.ctx.RunningWithMocks() {
+		return nil
+	}
+	finished := later(func() ([]pulumi.Resource, error) {
+		result, err := done()
+		if err != nil {
+			return nil, err
+		}
+		return result.children, nil
+	})
+	root := resource.DefaultRootStackURN(tokens.QName(in.ctx.Stack()), tokens.PackageName(in.ctx.Project()))
+	return in.ctx.RegisterResource(string(root.Type()), root.Name(), nil, new(pulumi.ResourceState),
+		pulumi.URN_(string(root)), pulumi.Parent(in.component), pulumi.DependsOnInputs(finished.(pulumi.ResourceArrayOutput)))
 }

@@ -46,7 +46,8 @@ func (o objectRef) id() string { return path.Join(o.Namespace, o.Name) }
 
 func (o objectRef) patchToken() string { return tokenOf(o.APIVersion, o.Kind) + "Patch" }
 
-// inputs spare the provider working the kind out, and keep it from storing a second and third copy of what it reads.
+// inputs name the object to the provider. Given none, it would derive a read's inputs from the whole live object, and
+// the state would hold that object twice.
 func (o objectRef) inputs() pulumi.Map {
 	metadata := pulumi.Map{"name": pulumi.String(o.Name)}
 	if o.Namespace != "" {
@@ -103,7 +104,7 @@ func (in *installation) read(role string, o objectRef) ([]byte, error) {
 	inputs := o.inputs()
 	// Without this the provider makes a name up each time, and every read counts as one that found a change.
 	inputs["__fieldManager"] = pulumi.String("crd2sdk-read")
-	if err := in.ctx.ReadResource(o.patchToken(), in.name+"-"+role, pulumi.ID(o.id()), inputs, &live, in.childOptions()...); err != nil {
+	if err := in.ctx.ReadResource(o.patchToken(), in.name+"-"+role, pulumi.ID(o.id()), inputs, &live, in.childOptions(in.secrecyOf(o))...); err != nil {
 		return nil, err
 	}
 	fields := map[string]any{"apiVersion": o.APIVersion, "kind": o.Kind}

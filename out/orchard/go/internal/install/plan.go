@@ -15,6 +15,8 @@ import (
 
 const assetsFolder = "internal/assets/"
 
+func crdAsset(name string) string { return assetsFolder + "crds/" + name + ".json" }
+
 // plan is what the generator found out about the chart and its CRDs.
 type plan struct {
 	Token, CRDsToken string

@@ -87,7 +87,7 @@ func (in *installation) unlockCRDs(which func(name string) bool) {
 func (in *installation) shippedCRDs(names []string) ([]*decide.CRD, error) {
 	crds := make([]*decide.CRD, len(names))
 	return crds, forEach(names, func(i int, name string) error {
-		data, err := fs.ReadFile(in.assets, assetsFolder+"crds/"+name+".json")
+		data, err := fs.ReadFile(in.assets, crdAsset(name))
 		if err == nil {
 			crds[i], err = decide.ParseCRD(data)
 		}

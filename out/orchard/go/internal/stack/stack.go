@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"path"
 	"sync"
+	"sync/atomic"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
@@ -49,6 +50,16 @@ func Lock(ctx *pulumi.Context, name string) (unlock func()) {
 	mutex := shared(ctx, "lock "+name, new(sync.Mutex))
 	mutex.Lock()
 	return sync.OnceFunc(mutex.Unlock)
+}
+
+// Claim notes that the program has declared something of a name.
+func Claim(ctx *pulumi.Context, name string) {
+	shared(ctx, "claim "+name, new(atomic.Bool)).Store(true)
+}
+
+// IsClaimed reports whether it has so far.
+func IsClaimed(ctx *pulumi.Context, name string) bool {
+	return shared(ctx, "claim "+name, new(atomic.Bool)).Load()
 }
 
 // State has the outputs of each resource, with its secrets in the open: compare them, and never pass them on.
