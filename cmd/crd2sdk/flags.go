@@ -8,7 +8,7 @@ import (
 
 	"github.com/crd2sdk/crd2sdk/gen"
 	"github.com/crd2sdk/crd2sdk/gen/config"
-	"github.com/crd2sdk/crd2sdk/internal/helmrepo"
+	"github.com/crd2sdk/crd2sdk/internal/inputflags"
 	"github.com/crd2sdk/crd2sdk/internal/urltext"
 )
 
@@ -24,28 +24,13 @@ func (f *configFlags) register(cmd *cobra.Command) {
 	c := &f.settings
 	f.set = pflag.NewFlagSet("", pflag.ContinueOnError)
 	f.set.SortFlags, cmd.Flags().SortFlags = false, false
-	f.set.StringVar(&c.Name, "name", "", "the SDK's `name`: cert-manager gives package certmanager and component CertManager")
-
-	f.set.StringVar(&c.Chart.Ref, "chart", "", "the Helm `chart`: a folder, a .tgz file, an oci:// or https:// address, or a name in --repo")
-	f.set.StringVar(&c.Chart.Repo, "repo", "", "the chart repository's `URL`; beside a chart on disk, only where the SDK installs from")
-	f.set.StringVar(&c.Chart.Version, "chart-version", "", "the chart's `version`, or a range (default: the newest stable one)")
-	f.set.StringVar(&c.Chart.Constraint, "constraint", "", "the `range` of chart versions that bump may take, such as ~1.21")
-	f.set.StringVar(&c.Chart.Module, "chart-module", "", "a Go `module`, required by a go.mod of this repository, that holds the --chart folder")
-	f.set.StringArrayVarP(&c.Chart.Values, "values", "f", nil, "a values `file` for the rendering that finds the chart's CRDs (repeatable)")
-	f.set.StringArrayVar(&c.Chart.Set, "set", nil, "a `key=value` for that rendering, as in Helm (repeatable)")
-
-	f.set.StringArrayVar(&c.CRDs, "crds", nil, "a `source` of CRDs: a file, a folder, a URL, a chart, - for standard input, or cluster:[CONTEXT] (repeatable)")
-	f.set.StringSliceVar(&c.Select.Groups, "group", nil, "keep only API groups that match a `pattern`, such as '*.example.com' (repeatable)")
-	f.set.StringSliceVar(&c.Select.Kinds, "kind", nil, "keep only kinds that match a `pattern` (repeatable)")
-	f.set.StringSliceVar(&c.Select.Versions, "api-version", nil, "keep only API versions that match a `pattern`, such as v1 (repeatable)")
-
+	inputflags.Register(f.set, c)
 	for _, flag := range gen.OutputFlags(c) {
 		f.set.StringVar(flag.Value, flag.Name, "", flag.Usage)
 		if flag.IsFolder {
 			_ = cobra.MarkFlagDirname(f.set, flag.Name) // Fails only for a flag that does not exist.
 		}
 	}
-	f.set.StringVar(&c.Version, "sdk-version", "", "the SDK's own `version` (default "+config.DefaultVersion+")")
 
 	registerConfigFile(cmd, &f.file)
 	cmd.Flags().AddFlagSet(f.set)
@@ -78,15 +63,7 @@ func (f *configFlags) config(cmd *cobra.Command) (*config.Config, error) {
 }
 
 // spelled returns the configuration that the flags spell out.
-func (f *configFlags) spelled() *config.Config {
-	c := f.settings
-	if c.Chart.Repo == "" && c.Chart.Module == "" {
-		if repo, name, found := helmrepo.ExpandAlias(c.Chart.Ref); found {
-			c.Chart.Repo, c.Chart.Ref = repo, name
-		}
-	}
-	return &c
-}
+func (f *configFlags) spelled() *config.Config { return inputflags.Spelled(f.settings) }
 
 // noArguments refuses arguments. The commonest come from a shell pattern after --crds.
 func noArguments(cmd *cobra.Command, args []string) error {

@@ -39,6 +39,7 @@ type Config struct {
 
 	Go        Go     `yaml:"go,omitempty"`
 	NodeJS    NodeJS `yaml:"nodejs,omitempty"`
+	Python    Python `yaml:"python,omitempty"`
 	Terraform Output `yaml:"terraform,omitempty"`
 	Schema    Output `yaml:"schema,omitempty"`
 
@@ -104,6 +105,13 @@ type Go struct {
 type NodeJS struct {
 	Out string `yaml:"out,omitempty"`
 	// Package is the npm package name. It defaults to the SDK's name.
+	Package string `yaml:"package,omitempty"`
+}
+
+// Python configures the Pulumi Python SDK.
+type Python struct {
+	Out string `yaml:"out,omitempty"`
+	// Package is the name that programs import. It defaults to "pulumi_" and the SDK's name, with underscores.
 	Package string `yaml:"package,omitempty"`
 }
 

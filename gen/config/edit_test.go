@@ -60,8 +60,9 @@ func TestJSONSchemaIsInStepWithTheTypes(t *testing.T) {
 		t.Fatal(err)
 	}
 	compareSchema(t, "", &root, reflect.TypeFor[Config]())
-	got := []string{root.ID, root.Properties["name"].Pattern, root.Properties["chart"].Properties["token"].Pattern, root.Properties["nodejs"].Properties["package"].Pattern}
-	if diff := cmp.Diff([]string{SchemaURL, namePattern, tokenPattern, npmPattern}, got); diff != "" {
+	got := []string{root.ID, root.Properties["name"].Pattern, root.Properties["chart"].Properties["token"].Pattern, root.Properties["nodejs"].Properties["package"].Pattern,
+		root.Properties["python"].Properties["package"].Pattern}
+	if diff := cmp.Diff([]string{SchemaURL, namePattern, tokenPattern, npmPattern, pythonPattern}, got); diff != "" {
 		t.Error(diff)
 	}
 }

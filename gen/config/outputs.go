@@ -86,4 +86,5 @@ func (v *validator) outputs() {
 		v.errorf("go.module", "is not a module path such as example.com/team/sdk: %v", invalid.Err)
 	}
 	v.match("nodejs.package", v.NodeJS.Package, npmPattern, "name or @scope/name, in lower case")
+	v.match("python.package", v.Python.Package, pythonPattern, "lower-case letters, digits and underscores, such as pulumi_widgets")
 }

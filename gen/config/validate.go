@@ -52,9 +52,10 @@ func (c *Config) Pos(key string) diag.Pos {
 func (c *Config) Validate() error { return c.validate(nil) }
 
 const (
-	namePattern  = `^[A-Za-z][A-Za-z0-9]*([-_.][A-Za-z0-9]+)*$`
-	npmPattern   = `^(@[a-z0-9][a-z0-9._-]*/)?[a-z0-9][a-z0-9._-]*$`
-	tokenPattern = `^[A-Za-z][\w-]*:[\w./-]+:[A-Za-z]\w*$`
+	namePattern   = `^[A-Za-z][A-Za-z0-9]*([-_.][A-Za-z0-9]+)*$`
+	pythonPattern = `^[a-z]([a-z0-9_]*[a-z0-9])?$`
+	npmPattern    = `^(@[a-z0-9][a-z0-9._-]*/)?[a-z0-9][a-z0-9._-]*$`
+	tokenPattern  = `^[A-Za-z][\w-]*:[\w./-]+:[A-Za-z]\w*$`
 )
 
 var nameSyntax = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(namePattern) })

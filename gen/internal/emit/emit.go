@@ -12,6 +12,7 @@ import (
 	"github.com/crd2sdk/crd2sdk/gen/internal/emit/golang"
 	"github.com/crd2sdk/crd2sdk/gen/internal/emit/nodejs"
 	"github.com/crd2sdk/crd2sdk/gen/internal/emit/pschema"
+	"github.com/crd2sdk/crd2sdk/gen/internal/emit/python"
 	"github.com/crd2sdk/crd2sdk/gen/internal/emit/terraform"
 	"github.com/crd2sdk/crd2sdk/gen/internal/fileset"
 	"github.com/crd2sdk/crd2sdk/gen/model"
@@ -41,6 +42,10 @@ var Outputs = []Output{
 	{Key: "nodejs", emit: emitNodeJS, Settings: []Setting{
 		{"out", "write the Pulumi TypeScript SDK to this `folder`"},
 		{"package", "the npm package's `name` (default: --name)"},
+	}},
+	{Key: "python", emit: emitPython, Settings: []Setting{
+		{"out", "write the Pulumi Python SDK to this `folder`"},
+		{"package", "the `name` that Python programs import (default: pulumi_ and --name, with underscores)"},
 	}},
 	{Key: "terraform", emit: withoutSettings(terraform.Emit), Settings: []Setting{{"out", "write the Terraform modules to this `folder`"}}},
 	{Key: "schema", emit: withoutSettings(pschema.Emit), IsFile: true, Settings: []Setting{{"out", "write the Pulumi package schema to this `file`"}}},
@@ -86,4 +91,8 @@ func emitGo(pkg *model.Package, cfg *config.Config) ([]fileset.File, error) {
 
 func emitNodeJS(pkg *model.Package, cfg *config.Config) ([]fileset.File, error) {
 	return nodejs.Emit(pkg, nodejs.Options{Package: cfg.NodeJS.Package})
+}
+
+func emitPython(pkg *model.Package, cfg *config.Config) ([]fileset.File, error) {
+	return python.Emit(pkg, python.Options{Package: cfg.Python.Package})
 }
