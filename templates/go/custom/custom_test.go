@@ -114,7 +114,6 @@ func TestEdgeHoldsInAnyOrderOfDeclaration(t *testing.T) {
 	engine := run(t, func(p program) {
 		p.tree("before")
 		pulumi.String("").ToStringOutput().ApplyT(func(string) any { return p.tree("applied").ID() })
-		time.Sleep(300 * time.Millisecond) // a slow lookup
 		p.install("operator")
 		p.tree("after")
 		program{p.T, p.ctx.WithValue("key", "value")}.tree("derived")
@@ -125,6 +124,30 @@ func TestEdgeHoldsInAnyOrderOfDeclaration(t *testing.T) {
 	}
 	if parent := resource.URN(engine.seen["after"].RegisterRPC.GetParent()); parent.Type() != resource.RootStackType {
 		t.Errorf("the parent is %s", parent)
+	}
+}
+
+// warnings stands in for a context's log.
+type warnings struct {
+	pulumi.Log
+	said []string
+}
+
+func (w *warnings) Warn(message string, _ *pulumi.LogArgs) error {
+	w.said = append(w.said, message)
+	return nil
+}
+
+func TestMissedEdgeIsSaid(t *testing.T) {
+	log := &warnings{}
+	run(t, func(p program) {
+		log.Log, p.ctx.Log = p.ctx.Log, log
+		_, err := internals.UnsafeAwaitOutput(p.Context(), p.tree("oak").ID())
+		p.check(err)
+		p.install("operator")
+	}).wantEdges(t, "oak")
+	if len(log.said) != 1 || !strings.Contains(log.said[0], `Tree "oak" went ahead before the install "operator"`) {
+		t.Errorf("the run said %q", log.said)
 	}
 }
 
@@ -223,7 +246,8 @@ func TestGateOption(t *testing.T) {
 func TestWaitForAndDeadlines(t *testing.T) {
 	configured := func(info *pulumi.RunInfo) { info.Config = map[string]string{"crd2sdk:deadline": "20m"} }
 	engine := run(t, func(p program) {
-		p.treeWith("stack", pulumi.Map{"annotations": pulumi.StringMap{"a": pulumi.String("b")}}, readiness.WaitForReady(), readiness.WaitFor("Sick=False"))
+		p.treeWith("stack", pulumi.Map{"annotations": pulumi.StringMap{"a": pulumi.String("b")}}, readiness.WaitForReady(), readiness.WaitFor("Sick=False"),
+			readiness.WaitForField("status.phase", "Grown"), readiness.WaitForField(".status.row", ""))
 		p.tree("own", pulumi.Composite(readiness.WaitForReady(), readiness.Deadline(time.Minute)))
 		p.check(readiness.SetDeadline(p.ctx, time.Hour))
 		p.tree("program", readiness.WaitForReady())
@@ -232,7 +256,7 @@ func TestWaitForAndDeadlines(t *testing.T) {
 	}, configured)
 
 	annotations := engine.seen["stack"].Inputs["metadata"].ObjectValue()["annotations"].ObjectValue().Mappable()
-	if annotations["a"] != "b" || annotations["pulumi.com/waitFor"] != `["condition=Ready","condition=Sick=False"]` {
+	if annotations["a"] != "b" || annotations["pulumi.com/waitFor"] != `["condition=Ready","condition=Sick=False","jsonpath={.status.phase}=Grown","jsonpath={.status.row}"]` {
 		t.Errorf("annotations: %v", annotations)
 	}
 	for name, want := range map[string]string{"stack": "20m0s", "own": "1m0s", "program": "1h0m0s", "timeouts": "5s", "plain": ""} {

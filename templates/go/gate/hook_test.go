@@ -15,6 +15,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/types/known/emptypb"
+	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/crd2sdk/crd2sdk/templates/go/notready"
 )
@@ -45,14 +46,15 @@ func failForever(t *testing.T, info pulumi.RunInfo, operation, message string) (
 		}
 		log = &logRecorder{}
 		ctx.Log = log
-		r := &run{ctx: ctx, queue: newQueue(8, time.Second), deadline: notready.Pace().Deadline, tickets: map[pulumi.URN]*ticket{}}
+		r, err := newRun(ctx)
+		if err != nil {
+			t.Fatal(err)
+		}
 		args := &pulumi.ErrorHookArgs{Name: "oak", Type: "kubernetes:orchard.example.com/v1:Tree", FailedOperation: operation}
 		start := time.Now()
 		for retry := true; retry; {
 			args.Errors = append(args.Errors, message)
-			if retry, err = r.onError(args); err != nil {
-				t.Fatal(err)
-			}
+			retry = r.OnError(args)
 		}
 		failures, took = len(args.Errors), time.Since(start)
 	})
@@ -109,6 +111,12 @@ func (e *fakeEngine) RegisterErrorHook(_ context.Context, hook *pulumirpc.Regist
 	return &emptypb.Empty{}, nil
 }
 
+// Invoke answers the lookup of the stack's own resource.
+func (e *fakeEngine) Invoke(_ context.Context, call *pulumirpc.ResourceInvokeRequest) (*pulumirpc.ResourceInvokeResponse, error) {
+	found, err := structpb.NewStruct(map[string]any{"urn": call.GetArgs().GetFields()["urn"].GetStringValue(), "id": "", "state": map[string]any{}})
+	return &pulumirpc.ResourceInvokeResponse{Return: found}, err
+}
+
 func (e *fakeEngine) connect(t *testing.T) *pulumi.Context {
 	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
 	if err != nil {
@@ -119,7 +127,7 @@ func (e *fakeEngine) connect(t *testing.T) *pulumi.Context {
 	pulumirpc.RegisterEngineServer(server, e)
 	go func() { _ = server.Serve(listener) }()
 	t.Cleanup(server.Stop)
-	ctx, err := pulumi.NewContext(t.Context(), pulumi.RunInfo{MonitorAddr: listener.Addr().String(), EngineAddr: listener.Addr().String()})
+	ctx, err := pulumi.NewContext(t.Context(), pulumi.RunInfo{Project: "project", Stack: "stack", MonitorAddr: listener.Addr().String(), EngineAddr: listener.Addr().String()})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -127,7 +135,7 @@ func (e *fakeEngine) connect(t *testing.T) *pulumi.Context {
 }
 
 func TestOldCLIIsToldTheVersion(t *testing.T) {
-	if _, err := runOf((&fakeEngine{old: true}).connect(t)); err == nil || !strings.Contains(err.Error(), "Pulumi CLI "+minimumCLI) {
+	if _, err := RunOf((&fakeEngine{old: true}).connect(t)); err == nil || !strings.Contains(err.Error(), "Pulumi CLI "+minimumCLI) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -135,7 +143,7 @@ func TestOldCLIIsToldTheVersion(t *testing.T) {
 func TestContextsOnOneEngineGetTheirOwnHooks(t *testing.T) {
 	engine, names := &fakeEngine{}, map[string]bool{}
 	for range 3 {
-		r, err := runOf(engine.connect(t))
+		r, err := RunOf(engine.connect(t))
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -1,6 +1,5 @@
 // Package notready tells an operator that is not ready yet from a request that is wrong, and says how often to
-// ask again. The rules are data, in rules.json, so that the runtimes of every language share them. Start at
-// [Classify] and [Pace].
+// ask again. The rules are data, in rules.json. Start at [Classify] and [Pace].
 package notready
 
 import (
@@ -14,24 +13,8 @@ import (
 	"time"
 )
 
-// RulesJSON is rules.json. Its patterns mean the same in Go and in JavaScript.
-//
 //go:embed rules.json
-var RulesJSON string
-
-// RulesWith returns rules.json with an operator's own wordings for "not ready yet". They count wherever they stand in
-// a message, even inside a denial.
-func RulesWith(patterns []string) string {
-	if len(patterns) == 0 {
-		return RulesJSON
-	}
-	own, _ := json.MarshalIndent(Cause{ // strings always marshal
-		ID: "operator", Awaited: "the operator", Check: "Check that the operator's pods are ready, and that what the message names exists.",
-		Patterns: []string{`^[\s\S]*?(?:` + strings.Join(patterns, "|") + ")"},
-	}, "    ", "  ")
-	const list = `"causes": [`
-	return strings.Replace(RulesJSON, list, list+"\n    "+string(own)+",", 1)
-}
+var rulesJSON []byte
 
 // The IDs of the causes.
 const (
@@ -60,28 +43,46 @@ type ruleFile struct {
 
 var rules = sync.OnceValue(func() ruleFile {
 	var file ruleFile
-	if err := json.Unmarshal([]byte(RulesJSON), &file); err != nil {
+	if err := json.Unmarshal(rulesJSON, &file); err != nil {
 		panic(err) // the file is embedded, and tested
 	}
 	return file
 })
 
 // matcher has one named group for each cause, and the verdicts last. Its leftmost match is the rule of Classify.
-func (f ruleFile) matcher() *regexp.Regexp {
+func (f ruleFile) matcher() (*regexp.Regexp, error) {
 	var choices []string
 	for _, cause := range f.Causes {
 		choices = append(choices, fmt.Sprintf("(?P<%s>%s)", cause.ID, strings.Join(cause.Patterns, "|")))
 	}
-	return regexp.MustCompile(strings.Join(append(choices, f.Verdicts...), "|"))
+	return regexp.Compile(strings.Join(append(choices, f.Verdicts...), "|"))
 }
 
-var matcher = sync.OnceValue(func() *regexp.Regexp { return rules().matcher() })
+var matcher = sync.OnceValue(func() *regexp.Regexp {
+	compiled, _ := rules().matcher() // the patterns are embedded, and tested
+	return compiled
+})
 
 // Classify reports what is late, if an error message says that something is.
 //
 // The pattern that matches earliest in the message decides, and a tie goes to the first in rules.json. The server
 // names its verdict before it quotes a webhook or a value, so quoted text never passes for a cause.
 func Classify(message string) (cause Cause, late bool) { return rules().classify(matcher(), message) }
+
+// Classifier returns [Classify] with an operator's own wordings for "not ready yet". They count wherever they stand in
+// a message, even inside a denial.
+func Classifier(own []string) (func(message string) (cause Cause, late bool), error) {
+	if len(own) == 0 {
+		return Classify, nil
+	}
+	f := rules()
+	f.Causes = slices.Insert(slices.Clone(f.Causes), 0, Cause{
+		ID: "operator", Awaited: "the operator", Check: "Check that the operator's pods are ready, and that what the message names exists.",
+		Patterns: []string{`^[\s\S]*?(?:` + strings.Join(own, "|") + ")"},
+	})
+	matcher, err := f.matcher()
+	return func(message string) (Cause, bool) { return f.classify(matcher, message) }, err
+}
 
 func (f ruleFile) classify(matcher *regexp.Regexp, message string) (cause Cause, late bool) {
 	if match := matcher.FindStringSubmatch(message); match != nil {

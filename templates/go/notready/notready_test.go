@@ -48,8 +48,8 @@ func TestDenialStandsWhateverItQuotes(t *testing.T) {
 }
 
 func TestOwnWordingBeatsADenial(t *testing.T) {
-	var file ruleFile
-	if err := json.Unmarshal([]byte(RulesWith([]string{"missing Template", `warming "up"`})), &file); err != nil {
+	classify, err := Classifier([]string{"missing Template", `warming "up"`})
+	if err != nil {
 		t.Fatal(err)
 	}
 	for message, want := range map[string]string{
@@ -58,7 +58,7 @@ func TestOwnWordingBeatsADenial(t *testing.T) {
 		`admission webhook "w" denied the request: no`:                        "",
 		`failed calling webhook "w"`:                                          Webhook,
 	} {
-		if cause, _ := file.classify(file.matcher(), message); cause.ID != want {
+		if cause, _ := classify(message); cause.ID != want {
 			t.Errorf("%s: %q, want %q", message, cause.ID, want)
 		}
 	}

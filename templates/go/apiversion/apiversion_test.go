@@ -1,4 +1,4 @@
-package custom
+package apiversion
 
 import (
 	"strings"
