@@ -16,6 +16,7 @@ import (
 	"github.com/crd2sdk/crd2sdk/gen/config"
 	"github.com/crd2sdk/crd2sdk/gen/diag"
 	"github.com/crd2sdk/crd2sdk/gen/internal/fileset"
+	"github.com/crd2sdk/crd2sdk/gen/internal/read/chart"
 	"github.com/crd2sdk/crd2sdk/gen/internal/read/source"
 	"github.com/crd2sdk/crd2sdk/gen/internal/release"
 )
@@ -140,7 +141,10 @@ func (s *SDK) stepVersion(before *config.Config, bumped *Bumped) ([]release.Edit
 	if err != nil {
 		return nil, err
 	}
-	s.Package.Version, cfg.Version = version, version
+	if err := chart.SetVersion(s.Package, version); err != nil {
+		return nil, err
+	}
+	cfg.Version = version
 	if strings.HasPrefix(before.Version, "v") {
 		cfg.Version = "v" + version
 	}

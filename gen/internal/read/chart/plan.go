@@ -13,7 +13,7 @@ import (
 
 // Plan sets pkg.Install and pkg.Assets, once pkg has its CRDs and identifiers. r is nil for an SDK with no chart.
 func Plan(pkg *model.Package, r *Reading, diags *diag.List) {
-	plan := &model.Install{SDKVersion: pkg.Version}
+	plan := new(model.Install)
 	pkg.Install, pkg.Assets = plan, map[string][]byte{}
 	if r != nil {
 		r.plan(pkg, diags)
@@ -25,9 +25,15 @@ func Plan(pkg *model.Package, r *Reading, diags *diag.List) {
 	if len(plan.Extra) > 0 {
 		plan.CRDsToken = pkg.Name + ":index:CRDs"
 	}
-	data, err := json.MarshalIndent(plan, "", "  ")
-	diags.Add(err)
+	diags.Add(SetVersion(pkg, pkg.Version))
+}
+
+// SetVersion gives a planned SDK its own version, which the plan among its assets holds too.
+func SetVersion(pkg *model.Package, version string) error {
+	pkg.Version, pkg.Install.SDKVersion = version, version
+	data, err := json.MarshalIndent(pkg.Install, "", "  ")
 	pkg.Assets[model.InstallAsset] = append(data, '\n')
+	return err
 }
 
 func (r *Reading) plan(pkg *model.Package, diags *diag.List) {
