@@ -9,8 +9,9 @@ export CORPUS
 endif
 
 CRD2SDK := $(CURDIR)/bin/crd2sdk
+TSC := tests/internal/npm/node_modules/.bin/tsc -p tests/internal/npm/tsconfig.templates.json
 
-.PHONY: generate build tools check-sample test-sdks test lint corpus bench
+.PHONY: generate build templates tools check-sample test-sdks test lint corpus bench
 
 generate: build
 	@set -e; for config in crds/*/crd2sdk.yaml; do $(CRD2SDK) generate --config $$config; done
@@ -19,8 +20,16 @@ generate: build
 build:
 	go build -buildvcs=false -o $(CRD2SDK) ./cmd/crd2sdk
 
+# The TypeScript client is committed as compiled, so that the generator needs no Node.js.
+templates:
+	tests/internal/npm/install
+	rm -rf templates/nodejs/built
+	$(TSC)
+
 tools:
 	tests/tools/install
+	tests/internal/pip/install
+	go build -buildvcs=false -o .tools/bin/ ./cmd/pulumi-resource-crd2sdk
 
 check-sample: build
 	$(CRD2SDK) check --config crds/orchard/crd2sdk.yaml
@@ -38,7 +47,10 @@ lint: tools test-sdks
 	golangci-lint run ./...
 	cd tests && golangci-lint run ./...
 	tests/internal/npm/install
-	tests/internal/npm/node_modules/.bin/tsc -p tests/internal/npm/tsconfig.templates.json
+	rm -rf .tools/built && $(TSC) --outDir .tools/built
+	diff -r .tools/built templates/nodejs/built || { echo 'Run `make templates`.'; exit 1; }
+	.tools/python/bin/ruff check --no-cache . && .tools/python/bin/ruff format --no-cache --check .
+	.tools/python/bin/mypy --strict --cache-dir .tools/mypy-cache templates/python/sdk
 
 corpus:
 	cd tests && go run ./corpus/report $(CORPUS) $(PROJECTS)

@@ -1,12 +1,16 @@
 package gen_test
 
 import (
+	"encoding/base64"
 	"os"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/crd2sdk/crd2sdk/gen"
 	"github.com/crd2sdk/crd2sdk/gen/config"
+	"github.com/crd2sdk/crd2sdk/internal/plugin/parameter"
 )
 
 func TestAnOperatorsOwnWordingReachesEachRuntime(t *testing.T) {
@@ -28,10 +32,15 @@ func TestAnOperatorsOwnWordingReachesEachRuntime(t *testing.T) {
 		}
 	}
 	check(t, generate("missing Template"))
-	for _, file := range []string{"go/internal/notready/rules.json", "ts/internal/data.ts"} {
-		data, err := os.ReadFile(file)
-		if check(t, err); !strings.Contains(string(data), "missing Template") {
-			t.Errorf("%s lacks the wording", file)
-		}
+	if data, err := os.ReadFile("go/internal/gate/sdk.json"); !strings.Contains(string(data), "missing Template") {
+		t.Errorf("the Go SDK lacks the wording: %v", err)
+	}
+	data, err := os.ReadFile("ts/internal/data.js")
+	check(t, err)
+	packed, err := base64.StdEncoding.DecodeString(regexp.MustCompile(`"base64Parameter": "(.*)"`).FindStringSubmatch(string(data))[1])
+	check(t, err)
+	sent, err := parameter.Open(packed)
+	if check(t, err); !slices.Equal(sent.NotReady, []string{"missing Template"}) {
+		t.Errorf("the plugin is told %q", sent.NotReady)
 	}
 }

@@ -13,6 +13,8 @@ go:
   out: ../../out/cert-manager/go
 nodejs:
   out: ../../out/cert-manager/nodejs
+python:
+  out: ../../out/cert-manager/python
 terraform:
   out: ../../out/cert-manager/terraform
 schema:

@@ -1,6 +1,6 @@
 package model
 
-// InstallAsset is the path, among [Package.Assets], of the [Install] that the runtimes read.
+// InstallAsset is the path, among [Package.Assets], of the [Install] that the runtime reads.
 const InstallAsset = "install.json"
 
 // CRDAsset returns the path, among [Package.Assets], of a CRD that the SDK applies itself.
@@ -24,7 +24,7 @@ type Install struct {
 	// set is on. Its name changes with its content.
 	Archive string `json:"archive,omitempty"`
 	// Apart is the asset that holds a second copy, without the CRDs that Helm would never upgrade: hooks, and those that
-	// are rendered only while the cluster lacks them. The Go SDK installs that one, and applies those CRDs itself, as
+	// are rendered only while the cluster lacks them. The runtime installs that one, and applies those CRDs itself, as
 	// Archive renders them for a cluster that has only APIs.
 	Apart string   `json:"apart,omitempty"`
 	APIs  []string `json:"apis,omitempty"`

@@ -89,6 +89,8 @@ type Resource struct {
 
 	// Name is the resource's type name in every Pulumi language. Set by naming, as are the fields below.
 	Name string
+	// PatchName is that of the resource which sets some fields of an object that exists.
+	PatchName string
 	// StateName names the empty state argument of the getter.
 	StateName string
 	// References are the shapes that can point at this resource. The first is Ref().

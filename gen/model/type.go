@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -97,8 +98,6 @@ type Field struct {
 	Deprecated  bool
 	// Constant is the only value that the field can have. The SDK fills it in.
 	Constant Literal
-	// GoOnly marks an option of the component that only the Go runtime carries out.
-	GoOnly bool
 	// Listed marks a chart value that a values.yaml or a schema shows, and not templates alone.
 	Listed bool
 	// Undocumented marks a chart value that the chart does not describe. Its Description says where it is written.
@@ -106,9 +105,14 @@ type Field struct {
 
 	// GoName is the field's identifier. Set by an override or by naming.
 	GoName string
+	// Renamed stands for Name in Python and in the Pulumi schema, if some language could not have that. Set by naming.
+	Renamed string
 	// TerraformName is the variable for a top-level field of a resource or chart. Set by naming.
 	TerraformName string
 }
+
+// PortableName returns a name for the field that every Pulumi language can have.
+func (f *Field) PortableName() string { return cmp.Or(f.Renamed, f.Name) }
 
 // Rules are the constraints on a value beyond its type.
 type Rules struct {

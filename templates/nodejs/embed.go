@@ -1,10 +1,14 @@
-// Package nodejs holds the TypeScript that every npm package ships: the counterpart of the Go packages beside it.
-// The declaration files stand for modules that the generator writes.
+// Package nodejs holds what every npm package ships: a thin client of the Pulumi plugin. Its source is in src, where
+// the declaration files stand for modules that the generator writes. `make templates` compiles it into built, so that
+// an SDK needs no build of its own.
 package nodejs
 
 import "embed"
 
-// Files are the sources, at the paths that they have in an SDK.
+// Root is the folder of [Files] that stands for an SDK's own.
+const Root = "built"
+
+// Files are the compiled sources.
 //
-//go:embed readiness.ts internal
+//go:embed built
 var Files embed.FS

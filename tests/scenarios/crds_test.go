@@ -110,14 +110,20 @@ func skippedCRDIsLeftAlone(s *site) {
 }
 
 func awkwardNames(s *site) {
+	spec, promise := object{"pulumiField": "a", "withSpace": true}, "default/v1/Promise"
+	if s.front.name == "typescript" {
+		spec, promise = object{"pulumi": "a", "with space": true}, "default_/v1/Promise"
+	} else if s.front.name == "python" {
+		spec = object{"pulumi_field": "a", "with_space": true}
+	}
 	p := program{
-		from("awkward", "pulumi/v1/Object", "object", object{"metadata": s.metadata("object"), "spec": object{"pulumi": "a", "with space": true}}),
-		from("awkward", "default_/v1/Promise", "promise", object{"metadata": s.metadata("promise"), "results": []string{}}),
+		from("awkward", "pulumi/v1/Object", "object", object{"metadata": s.metadata("object"), "spec": spec}),
+		from("awkward", promise, "promise", object{"metadata": s.metadata("promise"), "results": []string{}}),
 		from("awkward", "CRDs", "crds", nil),
 	}
 	s.run(deploy, p...).Must(s)
 	s.wantNoChanges(p...)
-	s.live("/apis/pulumi.example.com/v1/namespaces/" + s.namespace + "/objects/object")
+	s.wantPrinted(`{"pulumi":"a","with space":true}`, "get", "objects.pulumi.example.com", "object", "-n", s.namespace, "-o", "jsonpath={.spec}")
 	s.stack.Destroy().Must(s)
 	s.live(rig.CRDs + "objects.pulumi.example.com")
 }

@@ -1,12 +1,15 @@
 package scenarios
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
+	"io/fs"
+	"os"
 	"reflect"
 	"slices"
 	"strings"
-	"testing/fstest"
+	"sync"
 	"time"
 
 	"github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes"
@@ -15,10 +18,13 @@ import (
 	"github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/utilities"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
+	"github.com/crd2sdk/crd2sdk/gen"
+	"github.com/crd2sdk/crd2sdk/gen/config"
 	"github.com/crd2sdk/crd2sdk/gen/model"
 	orchard "github.com/crd2sdk/crd2sdk/out/orchard/go"
 	"github.com/crd2sdk/crd2sdk/out/orchard/go/readiness"
 	"github.com/crd2sdk/crd2sdk/templates/go/custom"
+	"github.com/crd2sdk/crd2sdk/templates/go/gate"
 	"github.com/crd2sdk/crd2sdk/templates/go/install"
 	"github.com/crd2sdk/crd2sdk/tests/internal/rig"
 	"github.com/crd2sdk/crd2sdk/tests/internal/sdks/index"
@@ -46,6 +52,9 @@ func declareInGo(ctx *pulumi.Context, p program) (map[string]pulumi.Resource, er
 	g := goProgram{ctx, map[string]pulumi.Resource{}}
 	for _, d := range plain {
 		opts := g.options(d)
+		if d.AfterAPause {
+			time.Sleep(3 * time.Second)
+		}
 		if d.InApply {
 			pulumi.ToOutput(true).ApplyT(func(bool) pulumi.URNOutput { return must(g.construct(d, opts)).URN() })
 			continue
@@ -79,6 +88,10 @@ func (g goProgram) options(d declaration) (opts []pulumi.ResourceOption) {
 	add(d.RetainOnDelete, func() pulumi.ResourceOption { return pulumi.RetainOnDelete(true) })
 	add(d.Deadline != "", func() pulumi.ResourceOption { return readiness.Deadline(must(time.ParseDuration(d.Deadline))) })
 	add(d.WaitFor != "", func() pulumi.ResourceOption { return readiness.WaitFor(d.WaitFor) })
+	add(d.Import != "", func() pulumi.ResourceOption { return pulumi.Import(pulumi.ID(d.Import)) })
+	for path, value := range d.WaitForField {
+		opts = append(opts, readiness.WaitForField(path, value))
+	}
 	add(d.GatedBy != "", func() pulumi.ResourceOption { return index.SDKs[d.GatedBy].Gate(g.ctx) })
 	for _, name := range d.DependsOn {
 		opts = append(opts, pulumi.DependsOn([]pulumi.Resource{g.resources[name]}))
@@ -95,9 +108,9 @@ func (g goProgram) construct(d declaration, opts []pulumi.ResourceOption) (pulum
 		err, _ := results[1].Interface().(error)
 		return results[0].Interface().(pulumi.Resource), err
 	}
-	switch {
-	case d.Form == generated && madeSDK(d.SDK) != nil:
-		return g.constructMade(d, opts)
+	switch pkg, isMade := made.Load(d.SDK); {
+	case isMade:
+		return g.constructMade(d, pkg.(*model.Package), opts)
 	case d.Form == generated:
 		return call(index.SDKs[d.SDK].Constructors[d.Type], d.Args)
 	case d.Type == providerToken:
@@ -128,17 +141,27 @@ func (g goProgram) construct(d declaration, opts []pulumi.ResourceOption) (pulum
 	return res, g.ctx.RegisterResource(d.Type, d.Name, inputs, res, opts...)
 }
 
+// made has the model of each SDK that a scenario has made up, by its folder.
+var made sync.Map
+
+// makeGo writes the SDK for the sake of its assets.
+func makeGo(cfg *config.Config) string {
+	cfg.Go = config.Go{Out: must(os.MkdirTemp(work, "made-")), Module: "example.com/made"}
+	made.Store(cfg.Go.Out, must(gen.Generate(context.Background(), cfg, gen.Options{})).Package)
+	return cfg.Go.Out
+}
+
 // constructMade calls the runtime as the constructors of an SDK do. That spares compiling one for each small chart.
-func (g goProgram) constructMade(d declaration, opts []pulumi.ResourceOption) (pulumi.Resource, error) {
-	pkg, assets := madeSDK(d.SDK), fstest.MapFS{}
-	for path, data := range pkg.Assets {
-		assets["internal/assets/"+path] = &fstest.MapFile{Data: data}
-	}
-	component := new(pulumi.ResourceState)
+func (g goProgram) constructMade(d declaration, pkg *model.Package, opts []pulumi.ResourceOption) (pulumi.Resource, error) {
+	assets, component := os.DirFS(d.SDK), new(pulumi.ResourceState)
+	var sdk gate.SDK
+	check(json.Unmarshal(must(fs.ReadFile(assets, "internal/gate/sdk.json")), &sdk))
+	g.ctx = gate.Serving(g.ctx, sdk)
 	if d.Type == "CRDs" {
 		var options install.CRDOptions
 		g.fill(reflect.ValueOf(&options).Elem(), d.Args, nil)
-		return component, install.CRDs(g.ctx, assets, d.Name, options, component, opts)
+		_, err := install.CRDs(g.ctx, assets, d.Name, options, component, opts)
+		return component, err
 	} else if parts := strings.Split(d.Type, "/"); len(parts) == 3 {
 		args := &struct {
 			Metadata pulumi.Input `pulumi:"metadata"`

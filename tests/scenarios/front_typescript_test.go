@@ -1,14 +1,13 @@
 package scenarios
 
 import (
-	"encoding/json"
 	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"sync"
-	"syscall"
 
+	"github.com/crd2sdk/crd2sdk/gen/config"
 	"github.com/crd2sdk/crd2sdk/tests/internal/npm"
 	"github.com/crd2sdk/crd2sdk/tests/internal/rig"
 )
@@ -19,12 +18,7 @@ var buildDriver = sync.OnceValues(func() (string, error) {
 	if err := npm.Prepare(dir); err != nil {
 		return "", err
 	}
-	fixtures, _ := filepath.Glob("../internal/sdks/*/crd2sdk.yaml")
-	folders := []string{"crds/orchard", "crds/cert-manager"}
-	for _, fixture := range fixtures {
-		folders = append(folders, filepath.Join("tests/scenarios", filepath.Dir(fixture)))
-	}
-	for _, folder := range folders {
+	for _, folder := range sdkFolders() {
 		cfg, err := rig.LoadConfig(folder)
 		if err == nil {
 			_, err = npm.Generate(cfg, filepath.Join(dir, "packages", filepath.Base(folder)))
@@ -38,25 +32,20 @@ var buildDriver = sync.OnceValues(func() (string, error) {
 	return filepath.Join(dir, "built", "driver.js"), errors.Join(err, npm.Build(dir))
 })
 
+// makeTypeScript writes the SDK where it finds the pinned packages.
+func makeTypeScript(cfg *config.Config) string {
+	dir := must(os.MkdirTemp(filepath.Dir(must(buildDriver())), "made-"))
+	must(npm.Generate(cfg, dir))
+	return dir
+}
+
 // runTypeScript runs a program in Node.js.
 func runTypeScript(s *site, op operation, p program) rig.Result {
 	driver, err := buildDriver()
 	if err != nil {
 		return rig.Result{Err: err}
 	}
-	folder := s.TempDir()
-	request, changes := filepath.Join(folder, "request.json"), filepath.Join(folder, "changes.json")
-	check(os.WriteFile(request, must(json.Marshal(object{
-		"stackName": s.stack.Auto.Name(), "workDir": s.stack.Auto.Workspace().WorkDir(), "operation": op, "program": p, "changesFile": changes,
-		"parallel": s.stack.Parallel, "continueOnError": s.stack.ContinueOnError, "refresh": s.stack.RefreshFirst,
-	})), 0o600))
-
-	command := exec.CommandContext(s.stack.Context, "node", driver, request)
-	command.Env = append(os.Environ(), s.cluster.Env()...)
-	command.Cancel = func() error { return command.Process.Signal(syscall.SIGTERM) }
-	result := s.stack.Drive(command)
-	if counts, err := os.ReadFile(changes); err == nil {
-		check(json.Unmarshal(counts, &result.Changes))
-	}
-	return result
+	command := exec.CommandContext(s.stack.Context, "node", driver)
+	command.Env = append(os.Environ(), "NODE_COMPILE_CACHE="+filepath.Join(work, "node-cache"))
+	return s.drive(command, op, p)
 }

@@ -79,7 +79,7 @@ func releaseIsAdoptedFromHelm(s *site) {
 	survives, note, once := s.theirKettle(), s.live(s.notePath()).UID, s.live(s.configMapPath("once")).UID
 	values, adopt := object{"note": secret("a-secret")}, object{"adoptRelease": true}
 
-	s.refused(program{sdk.install(values, nil)}, "already has the Helm release", "AdoptRelease")
+	s.refused(program{sdk.install(values, nil)}, "already has the Helm release", s.front.spell("adoptRelease"))
 	s.wantFailure(s.run(up, sdk.install(nil, adopt)), "would lose them: note")
 	s.settle(sdk.install(values, adopt))
 	s.wantKeptSecret("a-secret")

@@ -142,10 +142,15 @@ func gateForOtherPackages(s *site) {
 	s.live("/apis/networking.k8s.io/v1/namespaces/" + s.namespace + "/ingresses/web")
 }
 
+// sign shows the row in the oak's status.
+func (s *site) sign() declaration {
+	return fromStock("core/v1:ConfigMap", "sign", object{"metadata": s.metadata("sign"), "data": object{"row": outputOf("oak", "status.row")}})
+}
+
 func waitForACondition(s *site) {
 	p := program{
 		s.operator(), s.tree("oak").with(func(d *declaration) { d.WaitFor = "Ready" }),
-		fromStock("core/v1:ConfigMap", "sign", object{"metadata": s.metadata("sign"), "data": object{"row": outputOf("oak", "status.row")}}),
+		s.sign(),
 	}
 	s.meanwhile(deploy, p, func() {
 		s.startWebhookLate()

@@ -5,7 +5,7 @@ import "strings"
 // program is a Pulumi program as data, which each front turns into calls in its own language.
 type program []declaration
 
-// declaration is one resource. testdata/driver.ts reads the same fields.
+// declaration is one resource. The drivers in testdata read the same fields.
 type declaration struct {
 	Name string `json:"name"`
 	Form form   `json:"form"`
@@ -20,16 +20,21 @@ type declaration struct {
 	Provider  string   `json:"provider,omitempty"`
 	DependsOn []string `json:"dependsOn,omitempty"`
 
-	FormerName     string `json:"formerName,omitempty"`
-	Protect        bool   `json:"protect,omitempty"`
-	RetainOnDelete bool   `json:"retainOnDelete,omitempty"`
-	Deadline       string `json:"deadline,omitempty"`
-	WaitFor        string `json:"waitFor,omitempty"`
+	FormerName     string            `json:"formerName,omitempty"`
+	Protect        bool              `json:"protect,omitempty"`
+	RetainOnDelete bool              `json:"retainOnDelete,omitempty"`
+	Deadline       string            `json:"deadline,omitempty"`
+	WaitFor        string            `json:"waitFor,omitempty"`
+	WaitForField   map[string]string `json:"waitForField,omitempty"`
+	// Import is the ID of an object to adopt.
+	Import string `json:"import,omitempty"`
 	// GatedBy names the SDK whose operator it waits for, and Installs the one whose operator it installs.
 	GatedBy  string `json:"gatedBy,omitempty"`
 	Installs string `json:"installs,omitempty"`
 	// InApply declares it in an output's callback.
 	InApply bool `json:"inApply,omitempty"`
+	// AfterAPause declares it three seconds late, as after a slow lookup. It must be the last.
+	AfterAPause bool `json:"afterAPause,omitempty"`
 }
 
 // form says whose constructor declares a resource.

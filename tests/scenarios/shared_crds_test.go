@@ -22,7 +22,7 @@ func newerCRDRefusesHelm(s *site) {
 	s.cluster.Apply(s, s.kettles("litres", "colour"))
 	survives := s.theirKettle()
 	older := s.chart("1.0.0", files{"templates/k.yaml": "{{ if .Values.crds }}\n" + kept(s.kettles("litres")) + "{{ end }}"})
-	s.refused(program{older.plain()}, "v1 .spec.colour", "OverwriteCrds")
+	s.refused(program{older.plain()}, "v1 .spec.colour", s.front.spell("overwriteCrds"))
 	s.settle(older.install(object{"crds": false}, nil))
 	if marks := s.live(s.kettlesPath()).Annotations; len(marks) > 0 {
 		s.Errorf("a CRD that is switched off was touched: %v", marks)
@@ -38,7 +38,7 @@ func divergedCRDIsRefused(s *site) {
 	s.cluster.Apply(s, s.kettles("colour"))
 	survives := s.theirKettle()
 	ours := s.crdsOnly("1.0.0", s.kettles("litres"))
-	s.refused(program{ours.crds(nil), ours.kettle("own", "v1", object{"litres": "1"})}, "v1 .spec.colour", "CRDsArgs.OverwriteCrds")
+	s.refused(program{ours.crds(nil), ours.kettle("own", "v1", object{"litres": "1"})}, "v1 .spec.colour", s.front.spell("overwriteCrds"))
 	survives()
 	s.settle(ours.crds(object{"overwriteCrds": []string{"kettles.*"}}))
 	s.wantFields("litres")
@@ -117,7 +117,7 @@ func placeholderCABlocksNothing(s *site) {
 	s.wantPrinted(s.webhook.CABundle, "get", "crd", "kettles."+s.group(), "-o", "jsonpath={..clientConfig.caBundle}")
 }
 
-// These two are compiled SDKs, each with its own copy of the runtime.
+// In Go these two are compiled SDKs, each with its own copy of the runtime.
 func twoSDKsRace(s *site) {
 	p := program{
 		from("chart-folder2", "Folder", "newer", nil), from("chart-folder1", "Folder", "older", nil),
@@ -240,13 +240,14 @@ func namespaceAdmin(s *site) {
 	s.refused(with(nil), "cannot look up the CustomResourceDefinition", "forbidden")
 }
 
-// Such a chart's CRDs are checked against their outlines in the SDK. These scenarios' SDKs have none, so the run stops.
+// Such a chart's CRDs are checked against their outlines in the SDK.
 func chartThatRendersOnlyInHelm(s *site) {
 	needsLookup := `{{ if and .Values.extras (not (lookup "v1" "Namespace" "" "default")) }}{{ fail "no cluster" }}{{ end }}`
 	install := s.chart("1.0.0", files{"templates/k.yaml": kept(s.kettles("colour")), "templates/check.yaml": needsLookup}).install(object{"extras": true}, nil)
 	s.settle(install)
-	survives := s.theirKettle()
 	s.stack.Destroy().Must(s)
-	s.refused(program{install}, "does not render outside Helm", "OverwriteCrds")
+	s.cluster.Apply(s, s.kettles("colour", "litres"))
+	survives := s.theirKettle()
+	s.refused(program{install}, "v1 .spec.litres", s.front.spell("overwriteCrds"))
 	survives()
 }

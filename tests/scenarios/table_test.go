@@ -9,6 +9,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/crd2sdk/crd2sdk/gen/config"
+	"github.com/crd2sdk/crd2sdk/tests/internal/pip"
 	"github.com/crd2sdk/crd2sdk/tests/internal/rig"
 )
 
@@ -17,11 +19,21 @@ type front struct {
 	name  string
 	needs []string
 	run   func(*site, operation, program) rig.Result
+	// makeSDK generates one that a scenario has made up, and returns what a declaration calls it.
+	makeSDK func(*config.Config) string
+	// spell gives an option's name as messages have it.
+	spell func(string) string
+	// mainPathOnly marks a front that cannot say all that a program may have.
+	mainPathOnly bool
 }
 
+const plugin = "pulumi-resource-crd2sdk"
+
 var fronts = []front{
-	{name: "go", run: runGo},
-	{name: "typescript", needs: []string{"node", "npm"}, run: runTypeScript},
+	{name: "go", run: runGo, makeSDK: makeGo, spell: upperCamel},
+	{name: "python", needs: []string{plugin, pip.Python()}, run: runPython, makeSDK: makePython, spell: snake},
+	{name: "typescript", needs: []string{plugin, "node", "npm"}, run: runTypeScript, makeSDK: makeTypeScript, spell: lowerCamel},
+	{name: "yaml", needs: []string{plugin, "pulumi-language-yaml"}, run: runYAML, mainPathOnly: true},
 }
 
 type scenario struct {
@@ -29,21 +41,15 @@ type scenario struct {
 	play func(*site)
 	// emptyCluster asks for a cluster of its own. The shared one has the sample operator's CRDs.
 	emptyCluster bool
+	// mainPath marks those that every front can say.
+	mainPath bool
 	// not says why a front does not play it.
 	not excuses
 }
 
 type excuses map[string]string
 
-// goOnly marks scenarios that need the install to decide from the live cluster.
-func goOnly(scenarios []scenario) []scenario {
-	for i := range scenarios {
-		scenarios[i].not = excuses{"typescript": "its runtime goes by the saved state"}
-	}
-	return scenarios
-}
-
-var table = slices.Concat(admissionOutages(), goOnly([]scenario{
+var table = slices.Concat(admissionOutages(), []scenario{
 	{name: "newer CRD stays", play: newerCRDStays},
 	{name: "newer CRD refuses Helm", play: newerCRDRefusesHelm},
 	{name: "diverged CRD is refused until overwritten", play: divergedCRDIsRefused},
@@ -79,7 +85,7 @@ var table = slices.Concat(admissionOutages(), goOnly([]scenario{
 	{name: "preview tells the truth", play: previewTellsTheTruth},
 	{name: "gate on a Patch does not stall", play: gateOnAPatch},
 	{name: "random walk", play: randomWalk},
-}), []scenario{
+
 	{name: "conversion webhook is late", play: conversionWebhookIsLate, emptyCluster: true},
 	{name: "update and delete while the webhook restarts", play: webhookRestarts},
 	{name: "update repairs a broken install", play: updateRepairsABrokenInstall},
@@ -96,7 +102,7 @@ var table = slices.Concat(admissionOutages(), goOnly([]scenario{
 	{name: "interrupt ends a wait for a CRD", play: interruptEndsAWaitForACRD},
 	{name: "one worker", play: oneWorker},
 
-	{name: "component gives the edge", play: componentGivesTheEdge},
+	{name: "component gives the edge", play: componentGivesTheEdge, mainPath: true},
 	{name: "named ConfigFile gives the edge", play: configFileGivesTheEdge("yaml/v2:ConfigFile")},
 	{name: "named older ConfigFile gives the edge", play: configFileGivesTheEdge("yaml:ConfigFile"), not: excuses{"go": "its package takes minutes to compile"}},
 	{name: "named Chart gives the edge", play: chartGivesTheEdge},
@@ -105,11 +111,14 @@ var table = slices.Concat(admissionOutages(), goOnly([]scenario{
 	{name: "fifty before the component", play: fiftyBeforeTheComponent},
 	{name: "fifty before an unnamed install", play: fiftyBeforeAnUnnamedInstall, emptyCluster: true},
 	{name: "two clusters in one program", play: twoClustersInOneProgram},
-	{name: "two stacks in one process", play: twoStacksInOneProcess, not: excuses{"typescript": "the driver has a process for each run"}},
+	{name: "two stacks in one process", play: twoStacksInOneProcess, not: excuses{"typescript": "the driver has a process for each run", "python": "the same"}},
 	{name: "gate for other packages", play: gateForOtherPackages},
-	{name: "wait for a condition", play: waitForACondition},
+	{name: "wait for a condition", play: waitForACondition, mainPath: true},
+	{name: "wait for a field", play: waitForAField, mainPath: true},
+	{name: "slowly declared install gives the edge", play: slowlyDeclaredInstallGivesTheEdge},
+	{name: "dependants keep nobody out", play: dependantsKeepNobodyOut},
 
-	{name: "cert-manager from install to destroy", play: certManagerLifecycle, emptyCluster: true},
+	{name: "cert-manager from install to destroy", play: certManagerLifecycle, emptyCluster: true, mainPath: true},
 	{name: "two SDKs in one program", play: twoSDKsInOneProgram, emptyCluster: true},
 	{name: "example", play: exampleProgram, emptyCluster: true, not: excuses{"go": "the Go examples need no cluster"}},
 
@@ -118,12 +127,18 @@ var table = slices.Concat(admissionOutages(), goOnly([]scenario{
 	{name: "CRDs pass from release to release", play: crdsPassFromReleaseToRelease},
 	{name: "CRDs alone", play: crdsAlone},
 	{name: "CRD that is skipped is left alone", play: skippedCRDIsLeftAlone},
-	{name: "awkward names", play: awkwardNames, not: excuses{"go": "the names are awkward only in TypeScript"}},
+	{name: "awkward names", play: awkwardNames, mainPath: true, not: excuses{"go": "Go has a test of its own for names"}},
 
 	{name: "switching to the SDK replaces nothing", play: switchingReplacesNothing},
 	{name: "renaming the component keeps its release", play: renamingKeepsTheRelease},
 	{name: "preview before the cluster exists", play: previewBeforeTheClusterExists},
 	{name: "renders what Helm renders", play: rendersWhatHelmRenders},
+
+	{name: "patch leaves the rest", play: patchLeavesTheRest, mainPath: true},
+	{name: "object is imported", play: objectIsImported},
+	{name: "default providers are disabled", play: defaultProvidersAreDisabled},
+	{name: "two packages race for a CRD", play: twoPackagesRace},
+	{name: "bare kind moves to the package", play: bareKindMovesToThePackage, mainPath: true, not: excuses{"go": "it has no package of the plugin"}},
 })
 
 // work holds what the fronts build. It is outside the repository, so that no node_modules stands above it.
@@ -143,7 +158,7 @@ func TestScenarios(t *testing.T) {
 			t.Parallel()
 			rig.Need(t, f.needs...)
 			for _, sc := range table {
-				if sc.not[f.name] != "" {
+				if sc.not[f.name] != "" || f.mainPathOnly && !sc.mainPath {
 					continue
 				}
 				t.Run(sc.name, func(t *testing.T) {
@@ -157,6 +172,11 @@ func TestScenarios(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestStackChangesItsLanguage(t *testing.T) {
+	t.Parallel()
+	stackChangesItsLanguage(newSite(t, fronts[0], rig.New(t)))
 }
 
 func check(err error) {

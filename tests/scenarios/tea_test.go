@@ -1,17 +1,15 @@
 package scenarios
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 	"testing/fstest"
 
-	"github.com/crd2sdk/crd2sdk/gen"
 	"github.com/crd2sdk/crd2sdk/gen/config"
-	"github.com/crd2sdk/crd2sdk/gen/model"
 	"github.com/crd2sdk/crd2sdk/tests/internal/rig"
 )
 
@@ -57,17 +55,8 @@ type files = map[string]string
 // tea is an SDK that a scenario has made.
 type tea struct {
 	s *site
-	// dir is the chart's folder, and the SDK's name in a declaration.
-	dir string
-}
-
-var made sync.Map
-
-// madeSDK returns nil for one of the compiled SDKs.
-func madeSDK(dir string) *model.Package {
-	found, _ := made.Load(dir)
-	pkg, _ := found.(*model.Package)
-	return pkg
+	// dir is the chart's folder, and name the SDK's in a declaration.
+	dir, name string
 }
 
 func (s *site) chart(version string, own files) tea {
@@ -81,20 +70,23 @@ func (s *site) chart(version string, own files) tea {
 	}
 	dir := s.TempDir()
 	check(os.CopyFS(dir, all))
-	return s.generate(dir, config.Config{Chart: config.Chart{Ref: dir}})
+	return s.generate(config.Config{Chart: config.Chart{Ref: dir}})
 }
 
 // crdsOnly is an SDK with no chart.
 func (s *site) crdsOnly(version, manifest string) tea {
-	file := filepath.Join(s.TempDir(), "crds.yaml")
-	check(os.WriteFile(file, []byte(manifest), 0o600))
-	return s.generate(file, config.Config{Version: version, CRDs: []string{file}})
+	return s.crdsOf(config.Config{Version: version}, manifest)
 }
 
-func (s *site) generate(dir string, cfg config.Config) tea {
-	cfg.Name, cfg.Go.Out = "tea", "never-written"
-	made.Store(dir, must(gen.Load(s.Context(), &cfg, gen.Options{})).Package)
-	return tea{s, dir}
+func (s *site) crdsOf(cfg config.Config, manifest string) tea {
+	cfg.CRDs = []string{filepath.Join(s.TempDir(), "crds.yaml")}
+	check(os.WriteFile(cfg.CRDs[0], []byte(manifest), 0o600))
+	return s.generate(cfg)
+}
+
+func (s *site) generate(cfg config.Config) tea {
+	cfg.Name = cmp.Or(cfg.Name, "tea")
+	return tea{s, cfg.Chart.Ref, s.front.makeSDK(&cfg)}
 }
 
 // install is the chart's component, "tea", in the site's namespace. values may be nil.
@@ -107,15 +99,15 @@ func (t tea) install(values, helmOptions object) declaration {
 		args[key] = value
 	}
 	args["helmOptions"] = options
-	return from(t.dir, "Tea", "tea", args)
+	return from(t.name, "Tea", "tea", args)
 }
 
 func (t tea) plain() declaration { return t.install(nil, nil) }
 
-func (t tea) crds(args object) declaration { return from(t.dir, "CRDs", "crds", args) }
+func (t tea) crds(args object) declaration { return from(t.name, "CRDs", "crds", args) }
 
 func (t tea) kettle(name, version string, spec object) declaration {
-	return from(t.dir, "tea/"+version+"/Kettle", name, object{"metadata": t.s.metadata(name), "spec": spec})
+	return from(t.name, "tea/"+version+"/Kettle", name, object{"metadata": t.s.metadata(name), "spec": spec})
 }
 
 // theirKettle is a bystander with a colour.

@@ -30,6 +30,7 @@ func Assign(pkg *model.Package, previous Ledger, diags *diag.List) Ledger {
 	for _, s := range scopes {
 		s.nameForTypeScript()
 		s.nameForTerraform()
+		s.namePortably()
 	}
 	return n.memory.ledger()
 }
@@ -80,6 +81,8 @@ func (n *namer) versionScope(module *model.Module) *scope {
 			assign: func(name string) { r.Name = name }})
 		s.wish(request{key: r.CRD.Kind + " state", rank: rankState, name: kind + "State", suffix: "Type", family: []string{"%"},
 			assign: func(name string) { r.StateName = name }})
+		s.wish(request{key: r.CRD.Kind + " patch", rank: rankPatch, name: kind + "Patch", suffix: "Kind", family: []string{"%", "%Args", "New%"},
+			assign: func(name string) { r.PatchName = name }})
 		s.nameFields(r.Type, r.CRD.Kind, resourceMembers)
 		// What is left is the fields that every resource has, whose names resourceMembers keeps free.
 		for _, f := range slices.Concat(r.Inputs, r.Outputs) {

@@ -28,6 +28,7 @@ const (
 	rankType
 	rankState
 	rankConstant
+	rankPatch
 )
 
 // request asks for a name and its family.

@@ -77,9 +77,9 @@ func NewOrchard(ctx *pulumi.Context, name string, args *OrchardArgs, opts ...pul
 func (r *Orchard) install(ctx *pulumi.Context, name string, values OrchardArgs, opts []pulumi.ResourceOption) error {
 	helmOptions := values.HelmOptions
 	values.HelmOptions = nil
-	status, err := install.Chart(ctx, assets, name, values, helmOptions, r, opts)
+	installed, err := install.Chart(ctx, assets, name, values, helmOptions, r, opts)
 	if err == nil {
-		r.Status = ReleaseStatusOutput(wire.As(status, ReleaseStatusOutput{}.ElementType(), "status"))
+		r.Status = ReleaseStatusOutput(wire.As(installed.Status, ReleaseStatusOutput{}.ElementType(), "status"))
 	}
 	return err
 }

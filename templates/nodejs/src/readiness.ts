@@ -2,15 +2,11 @@
 // the SDK's own install, and repeats its request for up to ten minutes while the CRD, a webhook or its CA is not ready.
 
 import * as pulumi from "@pulumi/pulumi";
-import { hasType } from "./internal/base";
-import { parseDuration } from "./internal/duration";
-import { Install } from "./internal/edge";
-import { valueOf } from "./internal/engine";
-import { Guard, Settings } from "./internal/guard";
+import { hasType, Settings } from "./internal/base";
+import { guard, isGuarded } from "./internal/guard";
 import { currentRun } from "./internal/run";
 
-export type { Options } from "./internal/base";
-export type { Settings };
+export type { Options, Settings } from "./internal/base";
 
 type AnyOptions = pulumi.CustomResourceOptions & pulumi.ComponentResourceOptions;
 
@@ -19,7 +15,9 @@ type AnyOptions = pulumi.CustomResourceOptions & pulumi.ComponentResourceOptions
  * the stack configuration crd2sdk:deadline, which holds for all generated SDKs.
  */
 export function setDeadline(deadline: string): void {
-    currentRun().deadlineMs = parseDuration(deadline, "readiness.setDeadline");
+    const run = currentRun();
+    run.deadline = deadline;
+    run.link?.tell({ op: "deadline", deadline });
 }
 
 /**
@@ -33,11 +31,10 @@ export function installedBy(...installs: pulumi.Resource[]): void {
         }
         // The older ConfigFile, Chart and Directory declare their children late, and list them in resources.
         const { resources, status } = install as { resources?: unknown; status?: unknown };
-        const parts = "getResource" in install && pulumi.Output.isInstance<Record<string, unknown>>(resources)
-            ? valueOf(resources).then((children) => [install, ...Object.values(children ?? {}).filter(pulumi.Resource.isInstance)])
-            : Promise.resolve([install]);
-        const signs = hasType(install, "kubernetes:helm.sh/v3:Release") && pulumi.Output.isInstance(status) ? [status] : [];
-        currentRun().installs.push(new Install(install, parts, signs));
+        const late = "getResource" in install && pulumi.Output.isInstance<Record<string, pulumi.Resource>>(resources)
+            ? resources.apply((children) => Object.values(children).map((child) => child.urn))
+            : [];
+        currentRun().addInstall(install, false, [late, install.urn], hasType(install, "kubernetes:helm.sh/v3:Release") ? status : undefined);
     }
 }
 
@@ -48,11 +45,11 @@ export function installedBy(...installs: pulumi.Resource[]): void {
 export function gate({ deadline, beforeInstall, ...own }: AnyOptions & Settings = {}): AnyOptions {
     const attach: pulumi.ResourceTransformation = ({ resource, type, name, props, opts }) => {
         // This runs inside the constructor, before isInstance can tell a component.
-        if (Guard.guards(opts) || !("registerOutputs" in resource || type.startsWith("kubernetes:"))) {
+        if (isGuarded(opts) || !("registerOutputs" in resource || type.startsWith("kubernetes:"))) {
             return undefined;
         }
-        const guard = new Guard(type, name, Promise.resolve(resource), { deadline, beforeInstall });
-        return { props, opts: guard.options(opts, props, true) };
+        const [guarded] = guard({ token: type, name, props, resource: Promise.resolve(resource), own: false }, opts, { deadline, beforeInstall });
+        return { props, opts: guarded };
     };
     return { ...own, transformations: [...(own.transformations ?? []), attach] };
 }

@@ -54,7 +54,7 @@ func Generate(cfg *config.Config, dir string) (*model.Package, error) {
 	return result.Package, nil
 }
 
-// Build compiles the programs in dir together with the SDKs in dir/packages, which they import by their folders' names.
+// Build compiles the programs in dir against the SDKs in dir/packages, which they import by their folders' names.
 // The result is in dir/built. One compiler run reads Pulumi's types once for all.
 func Build(dir string) error {
 	sdks, err := os.ReadDir(filepath.Join(dir, "packages"))
@@ -63,7 +63,7 @@ func Build(dir string) error {
 	}
 	paths := map[string][]string{}
 	for _, sdk := range sdks {
-		paths[sdk.Name()] = []string{"./packages/" + sdk.Name() + "/index.ts"}
+		paths[sdk.Name()] = []string{"./packages/" + sdk.Name() + "/index.d.ts"}
 	}
 	settings, err := json.Marshal(map[string]any{"compilerOptions": map[string]any{
 		"strict": true, "skipLibCheck": true, "target": "ES2022", "lib": []string{"ES2022"}, "module": "node16", "outDir": "built", "rootDir": ".", "paths": paths,
@@ -74,5 +74,5 @@ func Build(dir string) error {
 	if _, err := TSC(dir); err != nil {
 		return err
 	}
-	return os.Rename(filepath.Join(dir, "built", "packages"), filepath.Join(dir, "built", "node_modules"))
+	return os.Rename(filepath.Join(dir, "packages"), filepath.Join(dir, "built", "node_modules"))
 }

@@ -107,13 +107,19 @@ func (s *Stack) Preview(program pulumi.RunFunc) Result {
 	}
 	preview, err := s.Auto.Preview(s.Context, opts...)
 	result := s.result(start, err)
-	result.Changes = map[string]int{}
-	for op, count := range preview.ChangeSummary {
-		if !slices.Contains([]apitype.OpType{apitype.OpSame, apitype.OpRead, apitype.OpReadDiscard}, op) {
-			result.Changes[string(op)] = count
+	result.Changes = RealChanges(preview.ChangeSummary)
+	return result
+}
+
+// RealChanges returns the counts of a preview for [Result].
+func RealChanges[Op ~string](summary map[Op]int) map[string]int {
+	changes := map[string]int{}
+	for op, count := range summary {
+		if !slices.Contains([]apitype.OpType{apitype.OpSame, apitype.OpRead, apitype.OpReadDiscard}, apitype.OpType(op)) {
+			changes[string(op)] = count
 		}
 	}
-	return result
+	return changes
 }
 
 // Up updates with no preview.

@@ -19,9 +19,12 @@ interface Declaration {
     retainOnDelete?: boolean;
     deadline?: string;
     waitFor?: string;
+    waitForField?: Record<string, string>;
+    import?: string;
     gatedBy?: string;
     installs?: string;
     inApply?: boolean;
+    afterAPause?: boolean;
 }
 
 interface Request {
@@ -73,9 +76,9 @@ function toInput(value: unknown, resources: Resources): unknown {
 
 function construct(d: Declaration, resources: Resources): pulumi.Resource {
     const args = toInput(d.args ?? {}, resources) as object;
-    const { protect, retainOnDelete, deadline, waitFor } = d;
+    const { protect, retainOnDelete, deadline, waitFor, waitForField } = d;
     const own = {
-        protect, retainOnDelete, deadline, waitFor,
+        protect, retainOnDelete, deadline, waitFor, waitForField, import: d.import,
         parent: resources.get(d.parent),
         provider: resources.get(d.provider) as pulumi.ProviderResource | undefined,
         dependsOn: d.dependsOn?.map((name) => resources.get(name)!),
@@ -85,6 +88,9 @@ function construct(d: Declaration, resources: Resources): pulumi.Resource {
     const [, module, kind] = d.type.split(":");
     switch (d.form) {
         case "generated":
+            if (d.type === "Provider") {
+                return new (require(d.sdk).Provider)(d.name);
+            }
             return new (member(require(d.sdk), d.type.split("/")) as Class)(d.name, args, opts);
         case "untyped":
             return new (k8s.apiextensions.CustomResource as Class)(d.name, args, opts);
@@ -98,15 +104,9 @@ function construct(d: Declaration, resources: Resources): pulumi.Resource {
     return new (member(k8s, path) as Class)(d.name, args, opts);
 }
 
-// No pods run here, and the chart comes from the disk, so the example's release gets other inputs.
-function runExample({ values, ...inputs }: Record<string, unknown>): void {
-    pulumi.runtime.registerStackTransformation(({ type, props, opts }) => {
-        if (type !== "kubernetes:helm.sh/v3:Release") {
-            return undefined;
-        }
-        const merged = pulumi.output(props.values).apply((own) => ({ ...own, ...(values as object) }));
-        return { opts, props: { ...props, ...inputs, values: merged, repositoryOpts: undefined } };
-    });
+// No pods run here, and the chart comes from the disk, so the example's component gets other options.
+function runExample(helmOptions: Record<string, unknown>): void {
+    pulumi.runtime.registerStackTransformation(({ props, opts }) => ("helmOptions" in props ? { opts, props: { ...props, helmOptions } } : undefined));
     delete require.cache[require.resolve("./example")];
     require("./example");
 }
@@ -116,8 +116,8 @@ function declare(program: Declaration[]): void {
     for (const d of program) {
         if (d.form === "example") {
             runExample(d.args!);
-        } else if (d.inApply) {
-            pulumi.output(true).apply(() => construct(d, resources).urn);
+        } else if (d.inApply || d.afterAPause) {
+            pulumi.output(d.afterAPause && new Promise((resolve) => setTimeout(resolve, 3000))).apply(() => construct(d, resources).urn);
         } else {
             resources.set(d.name, construct(d, resources));
         }
@@ -134,7 +134,7 @@ async function main({ stackName, workDir, operation, program, changesFile, paral
     const print = (text: string) => process.stdout.write(text);
     const options = { parallel, refresh, signal: interrupt.signal, onOutput: print };
     if (operation !== "up") {
-        const { same, ...changes } = (await stack.preview({ ...options, diff: true, onError: print })).changeSummary;
+        const changes = (await stack.preview({ ...options, diff: true, onError: print })).changeSummary;
         fs.writeFileSync(changesFile, JSON.stringify(changes));
     }
     if (operation !== "preview") {

@@ -56,6 +56,7 @@ func (f *file) resource(r *model.Resource) {
 		}
 	}
 	kindStencil.stamp(f, kindBlanks{Options: options, Name: r.Name, APIVersion: strconv.Quote(r.APIVersion()), Kind: strconv.Quote(r.CRD.Kind), State: r.StateName})
+	patchStencil.stamp(f, patchBlanks{Name: r.PatchName, Resource: r.Name, APIVersion: strconv.Quote(r.APIVersion()), Kind: strconv.Quote(r.CRD.Kind), Options: options})
 	for _, ref := range r.References {
 		var fixed []string
 		for _, key := range slices.Sorted(maps.Keys(ref.Fixed)) {

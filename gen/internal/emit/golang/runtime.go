@@ -11,11 +11,10 @@ import (
 	"strings"
 
 	"github.com/crd2sdk/crd2sdk/gen/internal/core"
+	"github.com/crd2sdk/crd2sdk/gen/internal/emit/served"
 	"github.com/crd2sdk/crd2sdk/gen/internal/fileset"
 	"github.com/crd2sdk/crd2sdk/gen/model"
 	gotemplates "github.com/crd2sdk/crd2sdk/templates/go"
-	"github.com/crd2sdk/crd2sdk/templates/go/decide"
-	"github.com/crd2sdk/crd2sdk/templates/go/notready"
 )
 
 // The oldest releases that an SDK builds with. A test keeps them equal to those that this repository is built with.
@@ -59,8 +58,9 @@ func runtimeFiles(pkg *model.Package, options Options) (files []fileset.File, er
 		data, err := gotemplates.Files.ReadFile(name)
 		if path.Ext(name) == ".go" {
 			data = options.shippedSource(data)
-		} else if name == "notready/rules.json" {
-			data = []byte(notready.RulesWith(pkg.NotReady))
+		} else if name == "gate/sdk.json" {
+			data, err = json.MarshalIndent(map[string][]string{"components": served.Components(pkg), "notReady": pkg.NotReady}, "", "  ")
+			data = append(data, '\n')
 		}
 		files = append(files, fileset.File{Path: shippedPath(name), Data: data})
 		return err
@@ -68,20 +68,9 @@ func runtimeFiles(pkg *model.Package, options Options) (files []fileset.File, er
 	return files, err
 }
 
-// outlinesFile holds what the chart's templated CRDs store. The runtime needs it where it cannot render the chart.
 func outlinesFile(plan *model.Install) (fileset.File, error) {
-	outlines := map[string]decide.Outline{}
-	for name, manifest := range plan.Definitions {
-		var definition struct {
-			Spec struct{ Versions decide.Outline }
-		}
-		// The runtime stops before it writes a CRD whose outline it lacks.
-		if json.Unmarshal(manifest, &definition) == nil {
-			outlines[name] = definition.Spec.Versions
-		}
-	}
-	data, err := json.Marshal(outlines)
-	return fileset.File{Path: path.Join(assetsFolder, "outlines.json"), Data: append(data, '\n')}, err
+	data, err := served.Outlines(plan)
+	return fileset.File{Path: path.Join(assetsFolder, served.OutlinesAsset), Data: data}, err
 }
 
 // shippedSource gives a file of the runtime its header, and the SDK's own import paths.

@@ -35,6 +35,19 @@ var kindStencil = newStencil(func(k kindBlanks) []jen.Code {
 	}
 })
 
+// patchBlanks describe the Patch of a custom resource, as kindBlanks do.
+type patchBlanks struct{ Name, Resource, APIVersion, Kind, Options string }
+
+// patchStencil is NewName, on the resource's own types.
+var patchStencil = newStencil(func(p patchBlanks) []jen.Code {
+	return []jen.Code{
+		documented(p.Name + " sets some fields of an object that exists, and leaves the others as they are.").Type().Id(p.Name).Op("=").Id(p.Resource),
+		documented(p.Name + "Args are the fields to set. None is required but the object's name.").Type().Id(p.Name + "Args").Op("=").Id(p.Resource + "Args"),
+		documented("New" + p.Name + " applies the fields on the server side. Deleting it gives them up, and leaves the object.").
+			Add(newFunction(p.Name, jen.Qual(customPath, "Patch").Call(ids("ctx", p.APIVersion, p.Kind, "name", "args", "r", p.Options)...))),
+	}
+})
+
 // referenceBlanks describe a Ref method. NameKey and NamespaceKey are quoted, and Fixed is the entries of a map.
 type referenceBlanks struct{ Resource, Method, Output, NameKey, NamespaceKey, Fixed string }
 
@@ -62,9 +75,9 @@ var chartStencil = newStencil(func(c chartBlanks) []jen.Code {
 			Error().Block(
 			jen.Id("helmOptions").Op(":=").Id("values").Dot("HelmOptions"),
 			jen.Id("values").Dot("HelmOptions").Op("=").Nil(),
-			jen.List(jen.Id("status"), jen.Err()).Op(":=").Qual(installPath, "Chart").Call(ids("ctx", "assets", "name", "values", "helmOptions", "r", "opts")...),
+			jen.List(jen.Id("installed"), jen.Err()).Op(":=").Qual(installPath, "Chart").Call(ids("ctx", "assets", "name", "values", "helmOptions", "r", "opts")...),
 			jen.If(jen.Err().Op("==").Nil()).Block(
-				jen.Id("r").Dot("Status").Op("=").Id(c.StatusOutput).Call(wire("As", jen.Id("status"), statusType, jen.Lit("status"))),
+				jen.Id("r").Dot("Status").Op("=").Id(c.StatusOutput).Call(wire("As", jen.Id("installed").Dot("Status"), statusType, jen.Lit("status"))),
 			),
 			jen.Return(jen.Err()),
 		),
@@ -88,8 +101,15 @@ var crdsStencil = newStencil(func(c named) []jen.Code {
 		),
 
 		documented("New" + c.Name + " creates or upgrades the CRDs. This SDK's resources for the same provider wait for them. args may be nil.").
-			Add(newFunction(c.Name, jen.Qual(installPath, "CRDs").Call(
-				jen.Id("ctx"), jen.Id("assets"), jen.Id("name"), jen.Qual(installPath, "CRDOptions").Call(jen.Id("*args")), jen.Id("r"), jen.Id("opts")))),
+			Add(newFunction(c.Name, jen.Id("r").Dot("install").Call(ids("ctx", "name", "*args", "opts")...))),
+
+		method("r", "*"+c.Name, "install").
+			Params(pulumiContext(), jen.Id("name").String(), jen.Id("args").Id(c.Name+"Args"), jen.Id("opts").Index().Add(pulumi("ResourceOption"))).
+			Error().Block(
+			jen.List(jen.Id("_"), jen.Err()).Op(":=").Qual(installPath, "CRDs").Call(
+				jen.Id("ctx"), jen.Id("assets"), jen.Id("name"), jen.Qual(installPath, "CRDOptions").Call(jen.Id("args")), jen.Id("r"), jen.Id("opts")),
+			jen.Return(jen.Err()),
+		),
 	}
 })
 

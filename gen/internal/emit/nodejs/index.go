@@ -2,7 +2,6 @@ package nodejs
 
 import (
 	"path"
-	"strings"
 
 	"github.com/crd2sdk/crd2sdk/gen/internal/fileset"
 	"github.com/crd2sdk/crd2sdk/gen/model"
@@ -25,15 +24,16 @@ func groups(pkg *model.Package) (all []group) {
 	return all
 }
 
-const lazyReadiness = `
+const readinessTypes = `
 /** Tunes how this SDK's resources wait for their operator. */
-export declare namespace readiness {
-    export type Options = readiness_.Options;
-    export type Settings = readiness_.Settings;
-    export const gate: typeof readiness_.gate;
-    export const installedBy: typeof readiness_.installedBy;
-    export const setDeadline: typeof readiness_.setDeadline;
-}
+export * as readiness from "./readiness";
+`
+
+// rootCode loads the rest on first use. Node.js finds the names for an ES module by the forms that these lines have.
+const rootCode = `
+const __exportStar = (from, to) => Object.assign(to, from);
+__exportStar(require("./internal/component"), exports);
+
 exports.readiness = {
     get gate() { return require("./readiness").gate; },
     get installedBy() { return require("./readiness").installedBy; },
@@ -43,36 +43,34 @@ exports.readiness = {
 
 // indexFiles are the entry points of the package and of each group.
 func indexFiles(pkg *model.Package) (files []fileset.File) {
-	var root source
-	for _, module := range pkg.Modules {
-		root.line(`import * as %s from "./%s";`, module.TypeScript.Namespace, module.Path)
-	}
-	root.line(`import * as readiness_ from "./readiness";`)
-	root.line("")
-	root.line(`export * from "./internal/component";`)
-	root.line(`export { otherFields } from "./internal/base";`)
-	root.line("\n// These namespaces are only declared, so the compiler drops their imports. Their values load them on first use.")
-	root.WriteString(lazyReadiness)
+	var root module
+	root.code.WriteString(commonJS + "\n" + rootCode)
+	root.types.WriteString(`export * from "./internal/component";` + "\n" + readinessTypes)
 	for _, g := range groups(pkg) {
-		var index source
-		var members, getters []string
-		for _, module := range g.versions {
-			version := module.TypeScript.Version
-			index.line(`export * as %s from "./%s";`, version, module.Name)
-			members = append(members, module.TypeScript.Namespace+" as "+version)
-			getters = append(getters, "    get "+version+`() { return require("./`+module.Path+`"); },`)
-		}
-		files = append(files, typeScriptFile(g.folder+"/index.ts", index.Bytes()))
-
+		var index module
+		index.code.line("%s", commonJS)
 		names := g.versions[0].TypeScript
-		root.line("")
-		root.comment("", "The kinds of "+g.versions[0].Group+".")
-		root.line("export declare namespace %s {\n    export { %s };\n}", names.Group, strings.Join(members, ", "))
-		root.line("exports.%s = {\n%s\n};", names.Group, strings.Join(getters, "\n"))
+		root.types.line("")
+		root.types.comment("", "The kinds of "+g.versions[0].Group+".")
+		root.types.line(`export * as %s from "./%s";`, names.Group, g.folder)
+		root.code.line("\nexports.%s = {", names.Group)
+		for _, version := range g.versions {
+			index.export(version.TypeScript.Version, version.Name)
+			root.code.line(`    get %s() { return require("./%s"); },`, version.TypeScript.Version, version.Path)
+		}
+		root.code.line("};")
+		files = append(files, index.files(g.folder+"/index")...)
 		if names.AtRoot {
-			root.line("\n// This group has the package's name, so its versions are here too.")
-			root.line("export { %s };", strings.Join(members, ", "))
+			root.types.line("\n// This group has the package's name, so its versions are here too.")
+			for _, version := range g.versions {
+				root.export(version.TypeScript.Version, version.Path)
+			}
 		}
 	}
-	return append(files, typeScriptFile("index.ts", root.Bytes()))
+	return append(files, root.files("index")...)
+}
+
+func (m *module) export(name, folder string) {
+	m.code.line(`exports.%s = require("./%s");`, name, folder)
+	m.types.line(`export * as %s from "./%s";`, name, folder)
 }

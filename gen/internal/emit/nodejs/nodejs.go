@@ -1,7 +1,7 @@
 // Package nodejs emits the Pulumi TypeScript SDK, an npm package. Start at [Emit].
 //
-// Pulumi's Node.js generator writes the types, and its files are shipped as it wrote them. The classes are overlays,
-// written here around the runtime in templates/nodejs.
+// Pulumi's Node.js generator writes the types, and its files are shipped as it wrote them. The classes are
+// written here, around the client in templates/nodejs.
 package nodejs
 
 import (
@@ -35,17 +35,17 @@ func Emit(pkg *model.Package, options Options) ([]fileset.File, error) {
 		return nil, err
 	}
 	files := slices.Concat(types, runtime, indexFiles(pkg), projectFiles(pkg, name))
-	declared := declaredSides(pkg)
+	declared := pschema.SidesOf(pkg)
 	for _, module := range pkg.Modules {
-		files = append(files, versionFile(module, declared))
+		files = append(files, versionFiles(module, declared)...)
 	}
-	files = append(files, componentFile(pkg, declared))
+	files = append(files, componentFiles(pkg, declared)...)
 	slices.SortFunc(files, func(a, b fileset.File) int { return cmp.Compare(a.Path, b.Path) })
 	return files, nil
 }
 
 func typeFiles(pkg *model.Package) ([]fileset.File, error) {
-	bound, err := pschema.BindTypes(pkg, "../kubernetes")
+	bound, err := pschema.BindTypeScript(pkg, "../kubernetes")
 	if err != nil {
 		return nil, err
 	}
@@ -53,12 +53,22 @@ func typeFiles(pkg *model.Package) ([]fileset.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	var files []fileset.File
-	for path, data := range generated {
-		// The rest is the frame of a package that has a plugin and loads all its modules at once.
-		if strings.HasPrefix(path, "types/") && path != "types/index.ts" {
-			files = append(files, typeScriptFile("internal/"+path, data))
+	enums := map[string]map[string][]string{}
+	for _, t := range bound.Types {
+		if enum, ok := t.(*schema.EnumType); ok {
+			parts := strings.Split(enum.Token, ":")
+			if enums[parts[1]] == nil {
+				enums[parts[1]] = map[string][]string{}
+			}
+			for _, member := range enum.Elements {
+				enums[parts[1]][parts[2]] = append(enums[parts[1]][parts[2]], string(toJSON(member.Value)))
+			}
 		}
 	}
-	return files, nil
+	// These two hold types alone. The rest needs compiling, or is the frame of a package that loads all its modules at once.
+	return []fileset.File{
+		markedFile("internal/types/input.d.ts", generated["types/input.ts"]),
+		markedFile("internal/types/output.d.ts", generated["types/output.ts"]),
+		markedFile("internal/types/enums.d.ts", enumTypes(enums)),
+	}, nil
 }

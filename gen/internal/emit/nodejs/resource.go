@@ -6,35 +6,57 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crd2sdk/crd2sdk/gen/internal/emit/prose"
 	"github.com/crd2sdk/crd2sdk/gen/internal/emit/pschema"
 	"github.com/crd2sdk/crd2sdk/gen/internal/fileset"
 	"github.com/crd2sdk/crd2sdk/gen/model"
+	"github.com/crd2sdk/crd2sdk/templates/go/apiversion"
 )
 
 const indent = "    "
 
-// versionFile holds the classes and type names of one group and version.
-func versionFile(module *model.Module, declared sides) fileset.File {
-	var top []*model.Field
-	for _, r := range module.Resources {
-		top = append(top, r.Type.Fields...)
+// versionFiles hold the classes and type names of one group and version.
+func versionFiles(version *model.Module, declared pschema.Sides) []fileset.File {
+	m := newModule("../../internal")
+	for _, r := range version.Resources {
+		m.shared(r)
+		m.class(r)
+		m.patch(r)
 	}
-	names := newAliases(module, top, declared)
-
-	var s source
-	s.line(`import type * as pulumi from "@pulumi/pulumi";`)
-	s.line(`import * as base from "../../internal/base";`)
-	names.imports(&s, "../../internal")
-	for _, r := range module.Resources {
-		s.line("")
-		s.class(r)
-	}
-	s.line("\n%s", strings.TrimSpace(names.String()))
-	return typeScriptFile(module.Path+"/index.ts", s.Bytes())
+	m.typeNames(version, declared)
+	return m.files(version.Path + "/index")
 }
 
-func (s *source) class(r *model.Resource) {
-	// The CommonJS code that the compiler writes needs the global Object.
+// shared writes the base of a kind and its Patch, with their outputs and references. No name of a type starts with $.
+func (m *module) shared(r *model.Resource) {
+	m.types.line("\ndeclare abstract class $%s extends base.Resource<%s, %s> {", r.Name, Quote(r.APIVersion()), Quote(r.CRD.Kind))
+	var fields []string
+	for _, f := range r.TypeScriptMembers {
+		fields = append(fields, f.Name)
+		m.types.comment(indent, pschema.Describe(f))
+		m.types.line("    readonly %s: base.Field<outputs.%s, %s>;", Key(f.Name), qualified(r.Module, r.StateName), Quote(f.Name))
+	}
+	m.code.line("\nclass $%s extends base.Resource {", r.Name)
+	m.code.line("    constructor(patch, ...rest) {")
+	m.code.line("        super({ apiVersion: %s, kind: %s, fields: %s, formerVersions: %s, patch }, ...rest);\n    }",
+		Quote(r.APIVersion()), Quote(r.CRD.Kind), list(fields), list(apiversion.Former(r.Version, r.CRD.AllVersions)))
+	for _, reference := range r.References {
+		m.reference(reference)
+	}
+	m.types.line("}\n")
+	m.code.line("}")
+}
+
+func list(texts []string) string {
+	quoted := make([]string, len(texts))
+	for i, text := range texts {
+		quoted[i] = Quote(text)
+	}
+	return "[" + strings.Join(quoted, ", ") + "]"
+}
+
+func (m *module) class(r *model.Resource) {
+	// The compiler refuses a class of this name in CommonJS.
 	class, export := r.Name, "export "
 	if class == "Object" {
 		class, export = "Object_", ""
@@ -43,37 +65,34 @@ func (s *source) class(r *model.Resource) {
 	if r.Deprecated != "" {
 		deprecated = "@deprecated " + r.Deprecated
 	}
-	s.comment("", r.Description, deprecated)
-	s.line("%sclass %s extends base.Resource<%s, %s> {", export, class, Quote(r.APIVersion()), Quote(r.CRD.Kind))
-	s.comment(indent, "Reads an object that exists. Its id is its name, after its namespace and a slash if it has one.")
-	s.line("    static get(name: string, id: pulumi.Input<pulumi.ID>, opts?: pulumi.CustomResourceOptions): %s {", class)
-	s.line("        return new %s(name, {} as %sArgs, { ...opts, id });", class, r.Name)
-	s.line("    }\n")
-	s.isInstance(class, r.Token())
-
-	var outputs []string
-	for _, f := range r.TypeScriptMembers {
-		outputs = append(outputs, Quote(f.Name))
-		s.comment(indent, pschema.Describe(f))
-		s.line("    declare readonly %s: base.Field<outputs.%s, %s>;", Key(f.Name), qualified(r.Module, r.StateName), Quote(f.Name))
-	}
-	s.line("\n    constructor(name: string, args%s: %sArgs, opts?: base.Options) {", optional(r.Inputs), r.Name)
-	s.line("        super(%s, %s, [%s], name, args, opts);", Quote(r.APIVersion()), Quote(r.CRD.Kind), strings.Join(outputs, ", "))
-	s.line("    }")
-	for _, reference := range r.References {
-		s.reference(reference)
-	}
-	s.line("}")
+	m.types.comment("", prose.FenceExamples(r.Description), deprecated)
+	m.types.line("%sdeclare class %s extends $%s {", export, class, r.Name)
+	m.code.line("exports.%s = class %[1]s extends $%[1]s {", r.Name)
+	m.types.comment(indent, "Reads an object that exists. Its id is its name, after its namespace and a slash if it has one.")
+	m.types.line("    static get(name: string, id: pulumi.Input<pulumi.ID>, opts?: pulumi.CustomResourceOptions): %s;", class)
+	m.code.line("    static get(name, id, opts) { return new %s(name, {}, { ...opts, id }); }", r.Name)
+	m.isInstance(class, r.Token())
+	m.types.line("    constructor(name: string, args%s: %sArgs, opts?: base.Options);\n}", optional(r.Inputs), r.Name)
+	m.code.line("    constructor(name, args, opts) { super(false, name, args, opts); }\n};")
 	if export == "" {
-		s.line("export { %s as %s };", class, r.Name)
+		m.types.line("export { %s as %s };", class, r.Name)
 	}
-	s.line("\nexport type %sArgs = inputs.%sArgs;", r.Name, qualified(r.Module, r.Name))
+	m.types.line("\nexport type %sArgs = inputs.%sArgs;\n", r.Name, qualified(r.Module, r.Name))
 }
 
-func (s *source) isInstance(class, token string) {
-	s.line("    static isInstance(value: unknown): value is %s {", class)
-	s.line("        return base.hasType(value, %s);", Quote(token))
-	s.line("    }\n")
+func (m *module) patch(r *model.Resource) {
+	m.types.comment("", prose.PatchSummary(r))
+	m.types.line("export declare class %s extends $%s {", r.PatchName, r.Name)
+	m.code.line("exports.%s = class %[1]s extends $%s {", r.PatchName, r.Name)
+	m.isInstance(r.PatchName, r.Token()+"Patch")
+	m.types.line("    constructor(name: string, args: %sArgs, opts?: base.Options);\n}", r.PatchName)
+	m.code.line("    constructor(name, args, opts) { super(true, name, args, opts); }\n};")
+	m.types.line("\nexport type %sArgs = base.Partly<%sArgs>;", r.PatchName, r.Name)
+}
+
+func (m *module) isInstance(class, token string) {
+	m.types.line("    static isInstance(value: unknown): value is %s;", class)
+	m.code.line("    static isInstance(value) { return base.hasType(value, %s); }", Quote(token))
 }
 
 // optional returns the sign of a parameter that may be left out, if no field is required.
@@ -85,22 +104,18 @@ func optional(fields []*model.Field) string {
 }
 
 // reference writes a method whose type is as narrow as its value, so that it fits every field that allows the value.
-func (s *source) reference(reference model.Reference) {
+func (m *module) reference(reference model.Reference) {
 	types := []string{Key(reference.Name) + ": string"}
 	values := []string{Key(reference.Name) + ": name"}
-	parameters := "name"
 	if reference.Namespace != "" {
 		types = append(types, Key(reference.Namespace)+": string")
 		values = append(values, Key(reference.Namespace)+": namespace")
-		parameters += ", namespace"
 	}
 	for _, key := range slices.Sorted(maps.Keys(reference.Fixed)) {
 		entry := fmt.Sprintf("%s: %s", Key(key), Quote(reference.Fixed[key]))
 		types, values = append(types, entry), append(values, entry)
 	}
-	s.line("")
-	s.comment(indent, "Returns a reference to this object. A resource that uses it depends on this one.")
-	s.line("    %s(): pulumi.Output<{ %s }> {", reference.TypeScriptMethod, strings.Join(types, "; "))
-	s.line("        return base.reference(this, (%s) => ({ %s }));", parameters, strings.Join(values, ", "))
-	s.line("    }")
+	m.types.comment(indent, prose.ReferenceSummary)
+	m.types.line("    %s(): pulumi.Output<{ %s }>;", reference.TypeScriptMethod, strings.Join(types, "; "))
+	m.code.line("    %s() { return base.reference(this, (name, namespace) => ({ %s })); }", reference.TypeScriptMethod, strings.Join(values, ", "))
 }

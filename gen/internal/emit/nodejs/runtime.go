@@ -3,64 +3,43 @@ package nodejs
 import (
 	"encoding/base64"
 	"io/fs"
-	"maps"
-	"path"
-	"slices"
 	"strings"
 
+	"github.com/crd2sdk/crd2sdk/gen/internal/emit/served"
 	"github.com/crd2sdk/crd2sdk/gen/internal/fileset"
 	"github.com/crd2sdk/crd2sdk/gen/model"
+	"github.com/crd2sdk/crd2sdk/internal/plugin/parameter"
 	"github.com/crd2sdk/crd2sdk/templates/go/notready"
 	"github.com/crd2sdk/crd2sdk/templates/nodejs"
 )
 
-// runtimeFiles are the fixed sources, and the data that they read. The data is TypeScript too, so that it goes
-// wherever a compiler or a bundler takes the code.
+// runtimeFiles are the fixed client, and the data that it reads. The data is JavaScript too, so that it goes wherever
+// a bundler takes the code.
 func runtimeFiles(pkg *model.Package, name string) ([]fileset.File, error) {
-	files := []fileset.File{dataFile(pkg, name), assetsFile(pkg)}
-	err := fs.WalkDir(nodejs.Files, ".", func(file string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || strings.HasSuffix(file, ".d.ts") {
+	sdk := served.ForClient(pkg)
+	small, withAssets, err := sdk.ClientParameters()
+	if err != nil {
+		return nil, err
+	}
+	var data source
+	data.line("exports.plugin = %s;", toJSON(map[string]string{
+		"baseProviderName": parameter.Plugin, "baseProviderVersion": parameter.PluginVersion, "baseProviderDownloadUrl": parameter.DownloadURL,
+		"packageName": sdk.Name, "packageVersion": pkg.Version, "base64Parameter": base64.StdEncoding.EncodeToString(small),
+	}))
+	data.line("exports.hookName = %s;", Quote(served.HookPrefix+name))
+	data.line("exports.deadlineKey = %s;", Quote(served.DeadlineKey))
+	data.line("exports.defaultDeadline = %s;", Quote(notready.Pace().Deadline.String()))
+	files := []fileset.File{
+		markedFile("internal/data.js", data.Bytes()),
+		markedFile("internal/assets.js", []byte(`exports.assets = "`+base64.StdEncoding.EncodeToString(withAssets)+"\";\n")),
+	}
+	err = fs.WalkDir(nodejs.Files, nodejs.Root, func(file string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
 			return err
 		}
 		data, err := nodejs.Files.ReadFile(file)
-		files = append(files, typeScriptFile(file, data))
+		files = append(files, markedFile(strings.TrimPrefix(file, nodejs.Root+"/"), data))
 		return err
 	})
 	return files, err
-}
-
-func dataFile(pkg *model.Package, name string) fileset.File {
-	options := []string{}
-	if pkg.Chart != nil {
-		for _, option := range pkg.Chart.HelmOptions.Type.Fields {
-			if !option.GoOnly {
-				options = append(options, option.Name)
-			}
-		}
-	}
-	var s source
-	s.line(`import type { Plan } from "./install/plan";`)
-	s.line(`import type { Rules } from "./notready";`)
-	s.line("\nexport const packageName: string = %s;", Quote(name))
-	s.line("\nexport const rules: Rules = %s;", strings.TrimSpace(notready.RulesWith(pkg.NotReady)))
-	s.line("\nexport const plan: Plan = %s;", toJSON(pkg.Install))
-	s.line("\nexport const helmOptionNames: string[] = %s;", toJSON(options))
-	return typeScriptFile("internal/data.ts", s.Bytes())
-}
-
-func assetsFile(pkg *model.Package) fileset.File {
-	var s source
-	s.line("export const assets: Record<string, string> = {")
-	for _, name := range slices.Sorted(maps.Keys(pkg.Assets)) {
-		switch data := pkg.Assets[name]; {
-		case name == model.InstallAsset: // It is the plan in data.ts.
-		case name == pkg.Install.Apart: // Only the Go runtime installs it.
-		case path.Ext(name) == ".json":
-			s.line("    %s: %s,", Quote(name), Quote(string(data)))
-		default:
-			s.line(`    %s: "%s",`, Quote(name), base64.StdEncoding.EncodeToString(data))
-		}
-	}
-	s.line("};")
-	return typeScriptFile("internal/assets.ts", s.Bytes())
 }

@@ -39,8 +39,32 @@ func (s *source) comment(indent string, paragraphs ...string) {
 	}
 }
 
-func typeScriptFile(path string, body []byte) fileset.File {
+func markedFile(path string, body []byte) fileset.File {
 	return fileset.File{Path: path, Data: append([]byte("// "+fileset.Marker+"\n\n"), body...)}
+}
+
+// module is a CommonJS module and its declarations. They are written side by side, so that an SDK needs no build.
+type module struct{ code, types source }
+
+const commonJS = `"use strict";
+Object.defineProperty(exports, "__esModule", { value: true });`
+
+// newModule starts one that has classes. internal is the way from it to that folder.
+func newModule(internal string) *module {
+	m := new(module)
+	m.code.line("%s\nconst base = require(\"%s/base\");", commonJS, internal)
+	m.types.line(`import type * as pulumi from "@pulumi/pulumi";`)
+	m.types.line(`import * as base from "%s/base";`, internal)
+	m.types.line(`import type * as inputs from "%s/types/input";`, internal)
+	m.types.line(`import type * as outputs from "%s/types/output";`, internal)
+	// Without this, a declaration file exports what it does not mark too.
+	m.types.line("\nexport {};")
+	return m
+}
+
+// files takes the module's path with no extension.
+func (m *module) files(path string) []fileset.File {
+	return []fileset.File{markedFile(path+".js", m.code.Bytes()), markedFile(path+".d.ts", m.types.Bytes())}
 }
 
 // toJSON returns v as indented JSON, which is TypeScript too. It is for values that always have a JSON form.

@@ -1,10 +1,9 @@
 package pschema
 
 import (
+	"slices"
 	"strings"
 	"unicode"
-
-	"github.com/pulumi/pulumi/pkg/v3/codegen/schema"
 
 	"github.com/crd2sdk/crd2sdk/gen/internal/emit/prose"
 	"github.com/crd2sdk/crd2sdk/gen/model"
@@ -13,15 +12,36 @@ import (
 const deprecation = "See the description."
 
 // Describe returns a field's documentation.
-func Describe(f *model.Field) string {
-	if f.Default == "" {
-		return plainText(f.Description)
+func Describe(f *model.Field) string { return describeTwins([]model.Path{{Field: f}}) }
+
+// describeShared documents a field of a shape. Where its paths differ, each text says at which it holds.
+func describeShared(f *model.Field, owner *model.Shape) string {
+	if len(owner.Uses) < 2 {
+		return Describe(f)
 	}
-	return plainText(prose.Paragraphs(f.Description, "Default: `"+string(f.Default)+"`."))
+	twins := make([]model.Path, len(owner.Uses))
+	for i, use := range owner.Uses {
+		twins[i] = model.Path{Text: use.Text, Field: use.Field.Type.Leaf().Field(f.Name)}
+	}
+	return describeTwins(twins)
 }
 
-// plainText keeps text from being read as one of Pulumi's shortcodes, or ending a line in only some languages.
-func plainText(text string) string {
+func describeTwins(twins []model.Path) string {
+	descriptions := prose.Variants(twins, func(f *model.Field) string { return f.Description }, false)
+	defaults := prose.Variants(twins, func(f *model.Field) string {
+		if f.Default == "" {
+			return ""
+		}
+		return "Default: `" + string(f.Default) + "`."
+	}, true)
+	for i, description := range descriptions {
+		descriptions[i] = prose.FenceExamples(description)
+	}
+	return PlainText(prose.Paragraphs(append(descriptions, defaults...)...))
+}
+
+// PlainText keeps text from being read as one of Pulumi's shortcodes, or ending a line in only some languages.
+func PlainText(text string) string {
 	return strings.Map(func(r rune) rune {
 		if r != '\n' && r != '\t' && !unicode.IsGraphic(r) {
 			return ' '
@@ -30,37 +50,22 @@ func plainText(text string) string {
 	}, strings.ReplaceAll(text, "{{%", "{{ %"))
 }
 
-// bindable says whether Pulumi's binder takes name for a property.
-func bindable(name string) bool {
-	return name != "pulumi" && schema.ReducePropertyName(name) != "" &&
-		!strings.ContainsFunc(name, func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsPrint(r) })
+// ShapeOf returns the declaration of the object that a field holds. Each chart value has one of its own, so that its
+// documentation is its own: equal values, such as {enabled: bool}, seldom mean the same.
+func ShapeOf(f *model.Field) *model.Shape {
+	leaf := f.Type.Leaf()
+	if leaf.Shape == nil || leaf.Shape.Module.Role != model.RootModule {
+		return leaf.Shape
+	}
+	return &model.Shape{Name: leaf.Name, Module: leaf.Shape.Module, Type: leaf, Uses: []model.Path{{Field: f}}}
 }
 
-// portableFields splits off the fields that some language cannot have: those that the binder refuses, and all but
-// one of those that differ only in case and punctuation, which would be one argument twice in Python.
-func portableFields(fields []*model.Field) (kept []*model.Field, lost []string) {
-	rank := func(f *model.Field) int {
-		switch {
-		case f.Required:
-			return 2
-		case f.Deprecated:
-			return 0
-		}
-		return 1
-	}
-	best := map[string]*model.Field{}
-	for _, f := range fields {
-		reduced := schema.ReducePropertyName(f.Name)
-		if rival := best[reduced]; bindable(f.Name) && (rival == nil || rank(f) > rank(rival)) {
-			best[reduced] = f
-		}
-	}
-	for _, f := range fields {
-		if best[schema.ReducePropertyName(f.Name)] == f {
-			kept = append(kept, f)
-		} else {
-			lost = append(lost, f.Name)
-		}
-	}
-	return kept, lost
+// TakesOthers reports whether a shape takes keys that it does not declare, at any of its paths.
+func TakesOthers(shape *model.Shape) bool {
+	return slices.ContainsFunc(shape.Uses, func(use model.Path) bool { return use.Field.Type.Leaf().TakesOthers() })
+}
+
+// Demands reports whether a value of t must have some field, at any depth.
+func Demands(t *model.Type) bool {
+	return slices.ContainsFunc(t.Leaf().Fields, func(f *model.Field) bool { return f.Required || Demands(f.Type) })
 }

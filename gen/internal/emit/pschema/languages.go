@@ -13,20 +13,18 @@ import (
 // settings holds the keys of all the generators' language sections. Each uses some.
 type settings struct {
 	RespectSchemaVersion bool   `json:"respectSchemaVersion,omitempty"`
-	PackageName          string `json:"packageName,omitempty"`
 	Name                 string `json:"name,omitempty"`
+	Compatibility        string `json:"compatibility,omitempty"`
 
 	ModuleNameOverrides map[string]string `json:"moduleNameOverrides,omitempty"`
 	InputTypes          string            `json:"inputTypes,omitempty"`
 	PyProject           map[string]bool   `json:"pyproject,omitempty"`
 
-	RootNamespace     string            `json:"rootNamespace,omitempty"`
 	Namespaces        map[string]string `json:"namespaces,omitempty"`
 	PackageReferences map[string]string `json:"packageReferences,omitempty"`
 
-	BasePackage string            `json:"basePackage,omitempty"`
-	BuildFiles  string            `json:"buildFiles,omitempty"`
-	Packages    map[string]string `json:"packages,omitempty"`
+	Packages   map[string]string `json:"packages,omitempty"`
+	BuildFiles string            `json:"buildFiles,omitempty"`
 
 	TypeOnlyImports bool              `json:"useTypeOnlyReferences,omitempty"`
 	Imports         map[string]string `json:"providerNameToModuleName,omitempty"`
@@ -41,9 +39,8 @@ func (s settings) raw() schema.RawMessage {
 	return text
 }
 
-// languages gives each language a package name of its own, and a legal name for each module.
+// languages gives each module a legal name in each language.
 func languages(pkg *model.Package, folders map[string]string) map[string]schema.RawMessage {
-	name := pkg.Root.Name
 	namespaces, packages := map[string]string{}, map[string]string{}
 	for module, folder := range folders {
 		parts := strings.Split(folder, "/")
@@ -54,23 +51,17 @@ func languages(pkg *model.Package, folders map[string]string) map[string]schema.
 		namespaces[module] = strings.Join(parts, ".")
 	}
 	return map[string]schema.RawMessage{
-		"python": settings{
-			RespectSchemaVersion: true, PackageName: name + "_crds", ModuleNameOverrides: folders,
-			InputTypes: "classes-and-dicts", PyProject: map[string]bool{"enabled": true},
-		}.raw(),
-		"csharp": settings{
-			RespectSchemaVersion: true, RootNamespace: cgstrings.UppercaseFirst(name), Namespaces: namespaces,
-			PackageReferences: map[string]string{"Pulumi": "3.*"},
-		}.raw(),
-		"java":   settings{BasePackage: "crds." + name, BuildFiles: "gradle", Packages: packages}.raw(),
-		"nodejs": settings{RespectSchemaVersion: true, PackageName: name + "-crds", ModuleToPackage: folders}.raw(),
-		"go":     settings{RespectSchemaVersion: true, ImportBasePath: name, ModuleToPackage: folders, ResourceForms: true}.raw(),
+		"python": settings{RespectSchemaVersion: true, ModuleNameOverrides: folders, InputTypes: "classes-and-dicts", PyProject: map[string]bool{"enabled": true}}.raw(),
+		"csharp": settings{RespectSchemaVersion: true, Namespaces: namespaces, PackageReferences: map[string]string{"Pulumi": "3.*"}}.raw(),
+		"java":   settings{BuildFiles: "gradle", Packages: packages}.raw(),
+		"nodejs": settings{RespectSchemaVersion: true, ModuleToPackage: folders}.raw(),
+		"go":     settings{RespectSchemaVersion: true, ImportBasePath: "example.com/" + pkg.Root.Name, ModuleToPackage: folders, ResourceForms: true}.raw(),
 	}
 }
 
 // propertyLanguages names a field for .NET where capitalising its wire name would not do.
 func propertyLanguages(f *model.Field) map[string]schema.RawMessage {
-	if f.GoName == "" || f.GoName == cgstrings.UppercaseFirst(f.Name) {
+	if f.GoName == "" || f.GoName == cgstrings.UppercaseFirst(f.PortableName()) {
 		return nil
 	}
 	return map[string]schema.RawMessage{"csharp": settings{Name: f.GoName}.raw()}

@@ -1,7 +1,7 @@
-// Package pschema describes a model as a Pulumi package schema, with no plugin and no network.
+// Package pschema describes a model as a Pulumi package schema, with no network.
 //
-// [Emit] writes the self-contained schema that `pulumi package gen-sdk` takes. [BindTypes] gives the same types to
-// Pulumi's Node.js generator, with references to the real core Kubernetes types.
+// [Emit] writes the self-contained schema of the SDK as a package of the plugin. [BindTypeScript] and [BindPython] give
+// the same types to Pulumi's generators, with references to the real core Kubernetes types.
 package pschema
 
 import (
@@ -15,24 +15,34 @@ import (
 	"github.com/pulumi/pulumi/pkg/v3/codegen/schema"
 
 	"github.com/crd2sdk/crd2sdk/gen/internal/core"
-	"github.com/crd2sdk/crd2sdk/gen/internal/emit/prose"
+	"github.com/crd2sdk/crd2sdk/gen/internal/emit/served"
 	"github.com/crd2sdk/crd2sdk/gen/internal/fileset"
 	"github.com/crd2sdk/crd2sdk/gen/model"
+	"github.com/crd2sdk/crd2sdk/internal/plugin/parameter"
 )
-
-// Pulumi's generators make an SDK ask for the plugin that has its schema's name and version,
-// so the schema takes those of the provider that serves its resources.
-const providerName = "kubernetes"
 
 // ProviderVersion returns the version of the Kubernetes provider that SDKs target.
 func ProviderVersion() string { return strings.TrimPrefix(core.Version(), "v") }
 
 // Emit returns the schema file of pkg, once Pulumi has bound it without errors.
 func Emit(pkg *model.Package) ([]fileset.File, error) {
-	spec := portableSpec(pkg)
+	spec, manifest := portableSpec(pkg)
 	if err := validate(spec); err != nil {
 		return nil, err
 	}
+	// A program that has no SDK of its own, as in YAML, gets the schema from the plugin, which has only the parameter.
+	spec.Parameterization = &schema.ParameterizationSpec{BaseProvider: schema.BaseProviderSpec{Name: parameter.Plugin, Version: parameter.PluginVersion}}
+	files, err := served.Assets(pkg)
+	if err != nil {
+		return nil, err
+	}
+	if files[parameter.SchemaFile], err = json.Marshal(spec); err != nil {
+		return nil, err
+	}
+	if spec.Parameterization.Parameter, err = parameter.Pack(manifest, files); err != nil {
+		return nil, err
+	}
+
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
@@ -60,53 +70,33 @@ func validate(spec schema.PackageSpec) error {
 	return nil
 }
 
-// portableSpec returns the self-contained schema of pkg. It declares its own copies of the core types that pkg uses.
-func portableSpec(pkg *model.Package) schema.PackageSpec {
-	b := newBuilder(pkg, portable)
-	spec := schema.PackageSpec{
-		Name:        providerName,
-		Version:     ProviderVersion(),
-		Description: fmt.Sprintf("%s\n\n%s%s, served by the Kubernetes provider.", fileset.Marker, signature(pkg), pkg.Version),
-		Types:       b.types,
-		Resources:   map[string]schema.ResourceSpec{},
-		// The Kubernetes SDK has this class, and a second registration of it can fail.
-		Provider: &schema.ResourceSpec{ObjectTypeSpec: schema.ObjectTypeSpec{IsOverlay: true}},
+// portableSpec returns the schema of pkg, with its own copies of the core types, and what the plugin must know to serve it.
+func portableSpec(pkg *model.Package) (schema.PackageSpec, parameter.Manifest) {
+	// The engine takes a dot in a package's name, and a digit in front, but a schema does not.
+	name := strings.ReplaceAll(pkg.Name, ".", "-")
+	if name[0] <= '9' {
+		name = "x" + name
+	}
+	sdk := served.Named(pkg, name)
+	p := &pluginPackage{builder: newBuilder(pkg, portable, sdk.Name), manifest: sdk.Manifest(), resources: map[string]schema.ResourceSpec{}, renamed: map[string]parameter.Renames{}}
+	p.manifest.Types = map[string]parameter.Renames{}
+	if pkg.Chart != nil {
+		p.chart(sdk.ChartToken(), pkg.Chart)
+	}
+	if len(pkg.Install.Extra) > 0 {
+		p.crds(sdk.CRDsToken())
 	}
 	for _, module := range pkg.Modules {
 		for _, resource := range module.Resources {
-			spec.Resources[resource.Token()] = b.resource(resource)
+			p.kind(resource)
 		}
 	}
-	if pkg.Chart != nil {
-		// The engine takes a dot in a token's package, but a schema does not.
-		owner, member, _ := strings.Cut(pkg.Chart.Token, ":")
-		owner = strings.ReplaceAll(owner, ".", "-")
-		spec.AllowedPackageNames = []string{owner}
-		spec.Resources[owner+":"+member] = b.component(pkg.Chart)
-	}
-	spec.Language = languages(pkg, b.modules)
-	return spec
-}
-
-func (b *builder) resource(r *model.Resource) schema.ResourceSpec {
-	owner := &model.Shape{Module: r.Module}
-	inputs, outputs := b.object(r.Inputs, owner), b.object(r.Outputs, owner)
-	outputs.Description = prose.Paragraphs(plainText(r.Description), outputs.Description)
-	resource := schema.ResourceSpec{ObjectTypeSpec: outputs, InputProperties: inputs.Properties, RequiredInputs: inputs.Required}
-	if r.Deprecated != "" {
-		// Generators paste this message into code unescaped, so the CRD's own words go into the description.
-		resource.DeprecationMessage = deprecation
-		resource.Description = prose.Paragraphs(resource.Description, plainText(r.Deprecated))
-	}
-	return resource
-}
-
-// component is an overlay: a generated class would ask for a plugin that does not exist.
-func (b *builder) component(chart *model.Chart) schema.ResourceSpec {
-	owner := &model.Shape{Module: b.pkg.Root}
-	inputs, outputs := b.object(chart.Inputs, owner), b.object([]*model.Field{chart.Status}, owner)
-	outputs.Description = plainText(chart.Description)
-	outputs.IsOverlay = true
-	outputs.OverlaySupportedLanguages = []string{"go", "nodejs"}
-	return schema.ResourceSpec{ObjectTypeSpec: outputs, IsComponent: true, InputProperties: inputs.Properties, RequiredInputs: inputs.Required}
+	return schema.PackageSpec{
+		Name: sdk.Name, Version: pkg.Version, PluginDownloadURL: parameter.DownloadURL,
+		Description: fmt.Sprintf("%s\n\n%s%s, which wait until their operator is ready.", fileset.Marker, signature(pkg), pkg.Version),
+		Types:       p.types, Resources: p.resources, Language: languages(pkg, p.folders),
+		Provider: &schema.ResourceSpec{ObjectTypeSpec: schema.ObjectTypeSpec{
+			Description: "The plugin's provider, for a stack that has default providers disabled. The cluster is the Kubernetes provider's.",
+		}},
+	}, p.manifest
 }

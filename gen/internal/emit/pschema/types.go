@@ -2,15 +2,14 @@ package pschema
 
 import (
 	"encoding/json"
-	"fmt"
 	"math"
 	"net/url"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/pulumi/pulumi/pkg/v3/codegen/schema"
 
-	"github.com/crd2sdk/crd2sdk/gen/internal/emit/prose"
 	"github.com/crd2sdk/crd2sdk/gen/model"
 )
 
@@ -20,75 +19,85 @@ type dialect uint8
 const (
 	portable   dialect = iota // any of Pulumi's generators, through a file
 	typeScript                // the Node.js generator, in this process
+	python                    // the Python generator, in this process
 )
 
 // builder declares the types that it is asked to refer to, each once.
 type builder struct {
 	pkg     *model.Package
 	dialect dialect
-	types   map[string]schema.ComplexTypeSpec
-	// modules maps the module part of each token to a folder.
-	modules map[string]string
+	// name is the package's, in its tokens.
+	name  string
+	types map[string]schema.ComplexTypeSpec
+	// folders has the folder for each module of a token.
+	folders map[string]string
 	// coreTypes are the ones that were referred to and not declared.
 	coreTypes map[string]schema.ComplexTypeSpec
 }
 
-func newBuilder(pkg *model.Package, dialect dialect) *builder {
-	b := &builder{
-		pkg: pkg, dialect: dialect, modules: map[string]string{},
-		types: map[string]schema.ComplexTypeSpec{}, coreTypes: map[string]schema.ComplexTypeSpec{},
-	}
-	for _, module := range pkg.Modules {
-		b.modules[module.Group+"/"+module.Version] = module.Path
-	}
-	return b
+func newBuilder(pkg *model.Package, dialect dialect, name string) *builder {
+	return &builder{pkg: pkg, dialect: dialect, name: name, folders: map[string]string{}, types: map[string]schema.ComplexTypeSpec{}, coreTypes: map[string]schema.ComplexTypeSpec{}}
 }
 
 func (b *builder) token(module *model.Module, name string) string {
-	if b.dialect == typeScript {
-		return typesPackage + ":" + module.TypeScript.Namespace + ":" + name
+	switch b.dialect {
+	case typeScript:
+		return b.name + ":" + module.TypeScript.Namespace + ":" + name
+	case python:
+		return b.name + ":" + module.TypeScript.Namespace + ":" + PythonTypeName(name)
+	default:
+		return b.name + ":" + b.moduleName(module) + ":" + name
 	}
-	if module.Role == model.VersionModule {
-		return providerName + ":" + module.Group + "/" + module.Version + ":" + name
+}
+
+// moduleName is a module's part of a token in the schema file: for kinds, their apiVersion.
+func (b *builder) moduleName(module *model.Module) string {
+	name, folder := module.Path, module.Path
+	switch {
+	case module.Role == model.RootModule:
+		name, folder = "values", "values"
+	case module.Role == model.CoreModule:
+		name, folder = "k8s"+name, "k8s"+folder
+	case module.Role == model.VersionModule:
+		name = module.Group + "/" + module.Version
 	}
-	folder := module.Path
-	if module.Role == model.RootModule {
-		folder = "values"
-	} else if module.Role == model.CoreModule && slices.ContainsFunc(b.pkg.Modules, func(m *model.Module) bool { return m.Path == folder }) {
-		folder = "k8s_" + folder
+	// Neither can start with a digit.
+	if name[0] <= '9' {
+		name, folder = "x"+name, "x"+folder
 	}
-	b.modules[folder] = folder
-	return providerName + ":" + folder + ":" + name
+	// Generators write a class's file beside the folders, under much the same name.
+	group, _, _ := strings.Cut(folder, "/")
+	if group == "crds" || group == "provider" || b.pkg.Chart != nil && strings.EqualFold(group, b.pkg.Chart.Component) {
+		folder = strings.Replace(folder, group, group+"api", 1)
+	}
+	b.folders[name] = folder
+	return name
 }
 
 // object describes the fields of a shape, or of a resource or component, which owner then stands for.
 func (b *builder) object(fields []*model.Field, owner *model.Shape) schema.ObjectTypeSpec {
 	object := schema.ObjectTypeSpec{Type: "object", Properties: make(map[string]schema.PropertySpec, len(fields))}
-	if b.dialect == portable {
-		var lost []string
-		if fields, lost = portableFields(fields); len(lost) > 0 {
-			object.Description = plainText(fmt.Sprintf("A Pulumi schema cannot name these further fields: %q.", lost))
-		}
-	}
 	partial := slices.ContainsFunc(owner.Uses, func(use model.Path) bool { return use.Field.Type.Leaf().Partial })
 	for _, f := range fields {
-		if f.GoOnly {
-			continue
-		}
-		if f.Constant != "" && b.dialect == typeScript {
+		if f.Constant != "" && b.dialect != portable {
 			continue // The class fills it in.
 		}
-		property := schema.PropertySpec{TypeSpec: b.reference(f.Type, owner, f), Description: Describe(f)}
+		name, property := f.PortableName(), schema.PropertySpec{TypeSpec: b.reference(f.Type, owner, f), Description: describeShared(f, owner)}
 		if f.Constant != "" {
 			property.Const = f.Constant.Text()
 		}
 		if f.Deprecated {
 			property.DeprecationMessage = deprecation
 		}
+		switch {
+		case b.dialect == typeScript:
+			name = escapeName(f.Name)
+		case f.Renamed != "":
+			property.Description += PlainText("\n\nOn the wire this is " + strconv.Quote(f.Name) + ".")
+		}
 		if b.dialect == portable {
 			property.Language = propertyLanguages(f)
 		}
-		name := escapeName(f.Name)
 		object.Properties[name] = property
 		if f.Required && !partial {
 			object.Required = append(object.Required, name)
@@ -100,10 +109,8 @@ func (b *builder) object(fields []*model.Field, owner *model.Shape) schema.Objec
 // reference describes t, which is or is inside the type of the field f of owner.
 func (b *builder) reference(t *model.Type, owner *model.Shape, f *model.Field) schema.TypeSpec {
 	switch {
-	case t.Kind == model.Object && b.dialect == typeScript && t.Shape.IsCore() && isPartial(owner, f):
-		return b.partialShape(t.Shape)
 	case t.Kind == model.Object:
-		return b.shape(t.Shape)
+		return b.objectReference(ShapeOf(f), t.Shape.IsCore() && IsPartial(owner, f))
 	case t.Kind == model.List:
 		return schema.TypeSpec{Type: "array", Items: new(b.reference(t.Elem, owner, f))}
 	case t.Kind == model.Map:
@@ -120,6 +127,25 @@ func (b *builder) reference(t *model.Type, owner *model.Shape, f *model.Field) s
 		return union
 	}
 	return ofKind(t.Kind)
+}
+
+// objectReference takes partial for a core type whose required fields the chart may supply.
+func (b *builder) objectReference(shape *model.Shape, partial bool) schema.TypeSpec {
+	switch {
+	case b.dialect == typeScript && partial:
+		return b.partialShape(shape)
+	case b.dialect != typeScript && (partial || TakesOthers(shape)):
+		return loosened(b.shape(shape))
+	}
+	return b.shape(shape)
+}
+
+// loosened lets any map stand for an object. A schema has no other way to allow further keys, or fewer.
+func loosened(object schema.TypeSpec) schema.TypeSpec {
+	if object.Ref == "" {
+		return object
+	}
+	return schema.TypeSpec{OneOf: []schema.TypeSpec{object, ofKind(model.Map)}}
 }
 
 func ofKind(kind model.Kind) schema.TypeSpec {
@@ -139,7 +165,7 @@ func ofKind(kind model.Kind) schema.TypeSpec {
 }
 
 func (b *builder) shape(shape *model.Shape) schema.TypeSpec {
-	if shape.IsCore() && b.dialect == typeScript {
+	if shape.IsCore() && b.dialect != portable {
 		if shape.KubernetesName == "" {
 			return ofKind(model.Map)
 		}
@@ -151,7 +177,7 @@ func (b *builder) shape(shape *model.Shape) schema.TypeSpec {
 		object := b.object(shape.Type.Fields, shape)
 		// The description of one use would mislead at the others.
 		if len(shape.Uses) == 1 {
-			object.Description = prose.Paragraphs(plainText(shape.Uses[0].Field.Description), object.Description)
+			object.Description = Describe(&model.Field{Description: shape.Uses[0].Field.Description})
 		}
 		b.types[token] = schema.ComplexTypeSpec{ObjectTypeSpec: object}
 	}
@@ -160,6 +186,14 @@ func (b *builder) shape(shape *model.Shape) schema.TypeSpec {
 
 func local(token string) schema.TypeSpec {
 	return schema.TypeSpec{Ref: "#/types/" + url.PathEscape(token)}
+}
+
+// IsPartial reports whether the core type in a field of owner may lack required fields, at any path that shares it.
+func IsPartial(owner *model.Shape, f *model.Field) bool {
+	return f.Type.Leaf().Partial || slices.ContainsFunc(owner.Uses, func(use model.Path) bool {
+		twin := use.Field.Type.Leaf().Field(f.Name)
+		return twin != nil && twin.Type.Leaf().Partial
+	})
 }
 
 // IsEnum says whether the schema declares t as an enum. Pulumi's enums hold no integer beyond 32 bits.

@@ -8,10 +8,10 @@ import (
 // helmOptions describes the component's argument that holds every option of a Helm release.
 func helmOptions() *model.Field {
 	return field("helmOptions", "Options of the Helm release.", object("Release",
-		goOnly(flag("adoptRelease", "Takes over the running release of this name and namespace, from Helm or from another resource of the stack, and upgrades it in place.")),
-		goOnly(texts("excludeCrds", "CRDs that the SDK would apply itself and is to leave alone, by name or by a pattern such as `*.gateway.networking.k8s.io`.")),
-		goOnly(texts("overwriteCrds", "CRDs to write even if the cluster's have fields that these lack, by name or by pattern. Every object of their kinds loses those fields.")),
-		goOnly(flag("takeOwnership", "Takes over objects of the chart that exist already, whoever owns them. It needs Kubernetes provider 4.33 or later.")),
+		flag("adoptRelease", "Takes over the running release of this name and namespace, from Helm or from another resource of the stack, and upgrades it in place."),
+		texts("excludeCrds", "CRDs that the SDK would apply itself and is to leave alone, by name or by a pattern such as `*.gateway.networking.k8s.io`."),
+		texts("overwriteCrds", "CRDs to write even if the cluster's have fields that these lack, by name or by pattern. Every object of their kinds loses those fields."),
+		flag("takeOwnership", "Takes over objects of the chart that exist already, whoever owns them. It needs Kubernetes provider 4.33 or later."),
 		flag("allowNullValues", "Sends empty lists on Kubernetes providers before 4.30. The component sets it when the values hold one."),
 		flag("atomic", "Undoes an install or upgrade that fails. Implies waiting for the resources."),
 		text("chart", "Another chart to install: a name in the repository, an address or a path. Defaults to the one that this SDK was generated from."),
@@ -86,11 +86,6 @@ func text(name, description string) *model.Field { return field(name, descriptio
 
 func texts(name, description string) *model.Field {
 	return field(name, description, holding(model.List, of(model.String)))
-}
-
-func goOnly(f *model.Field) *model.Field {
-	f.GoOnly = true
-	return f
 }
 
 func of(kind model.Kind) *model.Type { return &model.Type{Kind: kind} }

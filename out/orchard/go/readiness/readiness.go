@@ -28,7 +28,11 @@ func Deadline(deadline time.Duration) pulumi.ResourceOption {
 // SetDeadline is the [Deadline] of this SDK's resources declared after the call, and of its deletes.
 // It overrides the stack configuration crd2sdk:deadline, which holds for all generated SDKs.
 func SetDeadline(ctx *pulumi.Context, deadline time.Duration) error {
-	return gate.SetDeadline(ctx, deadline)
+	run, err := gate.RunOf(ctx)
+	if err == nil {
+		run.SetDeadline(deadline)
+	}
+	return err
 }
 
 // WaitFor makes a generated resource count as created or updated only once a condition of its status holds, so
@@ -39,6 +43,10 @@ func WaitFor(condition string) pulumi.ResourceOption {
 
 // WaitForReady is WaitFor("Ready").
 func WaitForReady() pulumi.ResourceOption { return WaitFor("Ready") }
+
+// WaitForField is [WaitFor] for a field, such as "status.phase", that is to have a value or, if that is empty, any.
+// The path is a JSONPath, as in `kubectl wait`.
+func WaitForField(path, value string) pulumi.ResourceOption { return WaitFor(gate.Field(path, value)) }
 
 // InstalledBy names resources that install the operator in place of this SDK's component: a ConfigFile, a Chart,
 // a Release. This SDK's resources on the same provider are then created after them, and deleted before them.
@@ -53,7 +61,8 @@ func InstalledBy(ctx *pulumi.Context, installs ...pulumi.Resource) error {
 			status, _, _ := wire.Resolve(ctx.Context(), releaseStatus(install))
 			return wire.Reveal(status).IsComputed()
 		}
-		if err := gate.Install(ctx, install, parts, changes); err != nil {
+		_, leaf := install.(pulumi.CustomResource)
+		if err := gate.Declare(ctx, install, &gate.Install{Encloses: !leaf, Parts: parts, Misjudges: changes}); err != nil {
 			return err
 		}
 	}

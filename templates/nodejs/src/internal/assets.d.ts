@@ -1,4 +1,4 @@
-// An SDK has assets.ts here, which the generator writes.
+// An SDK has assets.js here, which the generator writes.
 
-/** By path: CRDs as JSON, and the chart's archive in base64. */
-export declare const assets: Record<string, string>;
+/** What the plugin needs to install the chart and the CRDs: an archive, in base64. */
+export declare const assets: string;

@@ -2,10 +2,10 @@
 
 import { getVersion } from "@pulumi/kubernetes/utilities";
 import * as pulumi from "@pulumi/pulumi";
-import type { Options } from "./base";
-import { hasEngine } from "./engine";
-import { Guard, waitForAnnotation } from "./guard";
-import { layered, rework } from "./values";
+import type { Kind, Options } from "./base";
+import { deadlineKey, defaultDeadline } from "./data";
+import { guard } from "./guard";
+import { currentRun } from "./run";
 
 interface Prepared {
     token: string;
@@ -15,10 +15,11 @@ interface Prepared {
     constructed(resource: pulumi.Resource): void;
 }
 
-export function prepare(apiVersion: string, kind: string, fields: string[], name: string, args: object, options: Options): Prepared {
-    const token = `kubernetes:${apiVersion}:${kind}`;
+export function prepare({ apiVersion, kind, fields, formerVersions, patch }: Kind, name: string, args: object, options: Options): Prepared {
+    const tokenOf = (version: string) => `kubernetes:${version}:${kind}${patch ? "Patch" : ""}`;
+    const token = tokenOf(apiVersion);
     const props: pulumi.Inputs = Object.fromEntries(["apiVersion", "kind", "metadata", ...fields].map((field) => [field, undefined]));
-    const { waitFor = [], deadline, beforeInstall, ...own } = options;
+    const { waitFor = [], waitForField = {}, deadline, beforeInstall, ...own } = options;
     const opts = { ...own, version: own.version ?? getVersion() };
     let constructed = (_: pulumi.Resource) => {};
     if (opts.id || opts.urn) {
@@ -30,23 +31,45 @@ export function prepare(apiVersion: string, kind: string, fields: string[], name
     if (lost) {
         throw new Error(`${kind} ${JSON.stringify(name)}: Pulumi's Node.js SDK cannot send a top-level field named ${lost}`);
     }
-    const guard = new Guard(token, name, new Promise((resolve) => (constructed = resolve)), { deadline, beforeInstall });
-    if (pulumi.runtime.isDryRun() && hasEngine()) {
-        // The provider would try the resource on today's CRD and webhook, which a changing install is about to replace, but
-        // skips that if any input is unknown. An unknown in the metadata would hide the name from dependants.
-        const { status } = props;
-        props.status = guard.installChanges().then((changes) => (changes ? pulumi.unknown : status));
+    const group = apiVersion.slice(0, apiVersion.indexOf("/"));
+    opts.aliases = withFormerTypes(opts.aliases ?? [], formerVersions.map((version) => tokenOf(`${group}/${version}`)));
+    const waits = [
+        ...[waitFor].flat().map((condition) => `condition=${condition}`),
+        ...Object.entries(waitForField).map(([path, value]) => `jsonpath={.${path.replace(/^\./, "")}}${value === "" ? "" : `=${value}`}`),
+    ];
+    if (waits.length > 0) {
+        props.metadata = withDefault(props.metadata, ["annotations", "pulumi.com/waitFor"], JSON.stringify(waits));
+        // The provider takes a timeout of zero for none.
+        const limit = (deadline ?? currentRun().deadline ?? pulumi.runtime.getConfig(deadlineKey) ?? defaultDeadline).replace(/^0+[a-z]*$/, "1s");
+        opts.customTimeouts = { create: limit, update: limit, ...opts.customTimeouts };
     }
-    return { token, props, opts: guard.options(withConditions(props, opts, [waitFor].flat(), guard.deadlineMs), props, false), constructed };
+
+    const resource = new Promise<pulumi.Resource>((resolve) => (constructed = resolve));
+    const [guarded, answer] = guard({ token, name, props: { ...props }, resource, own: true }, opts, { deadline, beforeInstall });
+    if (pulumi.runtime.isDryRun() && pulumi.runtime.hasEngine()) {
+        // The provider tries nothing that has an unknown input. An unknown in the metadata would hide the name from dependants.
+        const { status } = props;
+        props.status = answer.then(({ misjudged }) => (misjudged ? pulumi.unknown : status), () => undefined);
+    }
+    return { token, props, opts: guarded, constructed };
 }
 
-/** Adds the annotation that has the provider wait for conditions, and returns options that give it time. The caller's own win. */
-function withConditions(props: pulumi.Inputs, opts: pulumi.CustomResourceOptions, conditions: string[], deadlineMs: number): pulumi.CustomResourceOptions {
-    if (conditions.length === 0) {
-        return opts;
+type Aliases = NonNullable<pulumi.ResourceOptions["aliases"]>;
+
+/** Says that the resource is the same in every version of its kind, under each name that it has had. */
+function withFormerTypes(aliases: Aliases, types: string[]): Aliases {
+    const retyped = (alias: pulumi.URN | pulumi.Alias, type: string) => (typeof alias === "string" || alias.type ? alias : { ...alias, type });
+    return [...aliases, ...types.flatMap((type) => [{ type }, ...aliases.map((alias) => pulumi.output(alias).apply((known) => retyped(known, type)))])];
+}
+
+/** Sets the value at a path, unless the input has one there. It leaves the secrecy of all else as it is. */
+function withDefault(input: unknown, [key, ...rest]: string[], value: string): unknown {
+    if (key === undefined) {
+        return input ?? value;
     }
-    const waits = JSON.stringify(conditions.map((condition) => `condition=${condition}`));
-    props.metadata = rework(props.metadata, (own) => layered({ annotations: { [waitForAnnotation]: waits } }, own));
-    const limit = `${Math.max(deadlineMs, 1000) / 1000}s`;
-    return { ...opts, customTimeouts: { create: limit, update: limit, ...opts.customTimeouts } };
+    if (input instanceof Promise || pulumi.Output.isInstance(input)) {
+        return pulumi.output(input).apply((known) => withDefault(known, [key, ...rest], value));
+    }
+    const fields = input as Record<string, unknown> | undefined;
+    return { ...fields, [key]: withDefault(fields?.[key], rest, value) };
 }

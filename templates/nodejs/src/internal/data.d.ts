@@ -1,10 +1,11 @@
-// An SDK has data.ts here, which the generator writes.
+// An SDK has data.js here, which the generator writes.
 
-import type { Plan } from "./install/plan";
-import type { Rules } from "./notready";
+import type { RegisterPackageArgs } from "@pulumi/pulumi/runtime";
 
-export declare const packageName: string;
-export declare const rules: Rules;
-export declare const plan: Plan;
-/** The names in helmOptions. */
-export declare const helmOptionNames: string[];
+/** The package of the plugin that serves this SDK. */
+export declare const plugin: RegisterPackageArgs;
+/** The name of the SDK's error hook. */
+export declare const hookName: string;
+/** The stack configuration that sets the deadline, and the deadline where nothing does. */
+export declare const deadlineKey: string;
+export declare const defaultDeadline: string;

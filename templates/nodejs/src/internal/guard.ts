@@ -1,82 +1,68 @@
-// Puts the edge, the gate and the queue on one resource.
+// Puts the edge, the gate and the queue on one resource, by asking the plugin before the engine hears of it.
 
 import * as pulumi from "@pulumi/pulumi";
-import { parseDuration } from "./duration";
-import { findInstalls, Install, providerOf } from "./edge";
-import * as engine from "./engine";
-import { awaitKind } from "./hook";
-import { Probe } from "./probe";
-import { currentRun, Run } from "./run";
-import { lookUp, resolve } from "./values";
+import type { Settings } from "./base";
+import type { Answer } from "./link";
+import { currentRun, providerOf, Run, settle } from "./run";
 
-/** Makes the Kubernetes provider wait for conditions after a write. */
-export const waitForAnnotation = "pulumi.com/waitFor";
-
-/** How a resource waits for its operator. */
-export interface Settings {
-    /** Bounds the wait for the operator, and for each `waitFor`: a duration such as "90s" or "15m". "0" allows no retry. */
-    deadline?: string;
-    /** For a resource that the install itself depends on. It does not wait for the install. */
-    beforeInstall?: boolean;
+/** A resource that is being constructed. */
+interface Subject {
+    token: string;
+    name: string;
+    props: pulumi.Inputs;
+    /** Resolves once its constructor has returned. */
+    resource: Promise<pulumi.Resource>;
+    /** Says that it is one of this SDK's kinds. */
+    own: boolean;
 }
 
-/** Options note the runs that guard them already. Pulumi's mergeOptions keeps the note. */
-type Guarded = pulumi.ResourceOptions & { guardedBy?: Run[] };
+export function isGuarded(opts: pulumi.ResourceOptions): boolean {
+    const { hook } = currentRun();
+    return hook !== undefined && (opts.hooks?.onError?.includes(hook) ?? false);
+}
 
-export class Guard {
-    readonly deadlineMs: number;
-    private readonly run = currentRun();
-    private readonly installs: Promise<Install[]>;
-
-    /** @param resource resolves once the resource's constructor has returned. */
-    constructor(
-        private readonly token: string,
-        private readonly name: string,
-        private readonly resource: Promise<pulumi.Resource>,
-        settings: Settings,
-    ) {
-        this.deadlineMs = settings.deadline === undefined ? this.run.deadlineMs : parseDuration(settings.deadline, `the deadline of ${name}`);
-        this.installs = settings.beforeInstall ? Promise.resolve([]) : findInstalls(resource, this.run.installs);
+/** Returns the caller's options with ours added, and the plugin's answer. */
+export function guard<T extends pulumi.ResourceOptions>(subject: Subject, opts: T, { deadline, beforeInstall }: Settings): [T, Promise<Answer>] {
+    const run = currentRun();
+    if (!run.hook) {
+        // Mocks have no plugin to find the edge, so they get a plain one.
+        const earlier = beforeInstall ? [] : [...run.outermost];
+        const installs = subject.resource.then((resource) => earlier.filter((install) => providerOf(install) === providerOf(resource)));
+        return [{ ...opts, dependsOn: [opts.dependsOn ?? [], installs] }, Promise.resolve({})];
     }
+    const answer = awaitTurn(run, subject, opts, { deadline: deadline ?? run.deadline, beforeInstall, earlier: run.installs });
+    const edge = answer.then(({ edge }) => (edge ? run.edge(edge) : []));
+    // Pulumi takes lists, promises and outputs at any depth of dependsOn.
+    return [{ ...opts, dependsOn: [opts.dependsOn ?? [], edge], hooks: { ...opts.hooks, onError: [...(opts.hooks?.onError ?? []), run.hook] } }, answer];
+}
 
-    static guards(opts: Guarded): boolean {
-        return opts.guardedBy?.includes(currentRun()) ?? false;
+async function awaitTurn(run: Run, { token, name, props, own, ...subject }: Subject, opts: pulumi.ResourceOptions, settings: object): Promise<Answer> {
+    const resource = await subject.resource;
+    await run.packageRef;
+    const component = !pulumi.CustomResource.isInstance(resource);
+    const { after, inputs, ...identity } = await settle<{ after: unknown; inputs: unknown; urn: string }>({
+        urn: pulumi.createUrn(name, token, opts.parent), provider: providerOf(resource)?.urn,
+        // A turn that was taken before these have resolved could be the very one that they wait for.
+        inputs: component ? {} : props, after: component ? [] : [dependencies(run, opts), opts.deletedWith?.urn],
+    });
+    const answer = await run.link!.ask({
+        op: "guard", token, name, own, component, inputs, cluster: run.clusterOf(resource),
+        version: opts.version, downloadURL: opts.pluginDownloadURL, ...identity, ...settings,
+    });
+    if (answer.error) {
+        throw new Error(answer.error);
     }
+    resource.urn.apply(() => run.link!.tell({ op: "done", urn: identity.urn }));
+    return answer;
+}
 
-    async installChanges(): Promise<boolean> {
-        return (await Promise.all((await this.installs).map((install) => install.changes()))).includes(true);
+/** Returns an input that resolves once the resources of dependsOn are there. */
+function dependencies(run: Run, { dependsOn = [], parent }: pulumi.ResourceOptions): unknown {
+    const listed = [dependsOn].flat(Infinity as 2);
+    if (listed.every(pulumi.CustomResource.isInstance)) {
+        return listed.map((resource) => resource.urn);
     }
-
-    /** Returns the caller's options with ours added. A foreign resource is one of another package. */
-    options<T extends Guarded>(opts: T, props: pulumi.Inputs, foreign: boolean): T {
-        const edge = this.installs.then(async (installs) => (await Promise.all(installs.map((install) => install.parts))).flat());
-        // Pulumi takes lists and promises at any depth here.
-        const guarded = { ...opts, dependsOn: [opts.dependsOn ?? [], edge], guardedBy: [...(opts.guardedBy ?? []), this.run] };
-        if (this.run.hook) {
-            const hook = engine.withTurn(this.run.hook, () => this.awaitTurn(props, opts, foreign));
-            guarded.hooks = { ...opts.hooks, onError: [...(opts.hooks?.onError ?? []), hook] };
-        }
-        return guarded;
-    }
-
-    private async awaitTurn(props: pulumi.Inputs, { parent, version, pluginDownloadURL }: pulumi.ResourceOptions, foreign: boolean): Promise<void> {
-        const { run, token, deadlineMs } = this;
-        const resource = await this.resource;
-        if (!pulumi.CustomResource.isInstance(resource)) {
-            return;
-        }
-        const unordered = foreign || typeof lookUp(await resolve(props.metadata), "annotations", waitForAnnotation) === "string";
-        // The hook hears of the resource by its URN, which the engine tells only afterwards.
-        const urn = (await engine.valueOf(pulumi.createUrn(this.name, token, parent))) ?? "";
-        const provider = providerOf(resource);
-        const ticket = run.queue.issue({ provider, token, deadlineMs, unordered }, new Probe(token, { provider, version, pluginDownloadURL }));
-        await (ticket.lane.kindAwaited ??= awaitKind(ticket, this.name, () => (run.firstMissedKind ??= performance.now())));
-        await run.queue.enter(ticket);
-        run.tickets.set(urn, ticket);
-        const leave = (registered: boolean) => () => {
-            run.tickets.delete(urn);
-            run.queue.leave(ticket, registered);
-        };
-        engine.valueOf(resource.urn).then(leave(true), leave(false));
-    }
+    // Only a request to the engine waits for the children of a component.
+    const urnsOf = (found: unknown) => [found].flat(Infinity as 2).filter(pulumi.Resource.isInstance).filter((r) => r !== parent).map((r) => r.urn);
+    return run.call("expand", { resources: pulumi.output(dependsOn).apply(urnsOf) });
 }

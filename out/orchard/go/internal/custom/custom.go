@@ -4,7 +4,6 @@
 package custom
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -24,9 +23,19 @@ func Register(ctx *pulumi.Context, apiVersion, kind, name string, args any, res 
 	if err := wire.Check(args); err != nil {
 		return fmt.Errorf("%s %q: %w", kind, name, err)
 	}
+	return register(ctx, apiVersion, kind, "", name, args, res, opts, versions)
+}
+
+// Patch is [Register] for a resource that sets some fields of an object that exists. No field is required.
+func Patch(ctx *pulumi.Context, apiVersion, kind, name string, args any, res pulumi.CustomResource, opts []pulumi.ResourceOption, versions ...string) error {
+	return register(ctx, apiVersion, kind, "Patch", name, args, res, opts, versions)
+}
+
+// register takes what the resource's type adds to the kind as suffix.
+func register(ctx *pulumi.Context, apiVersion, kind, suffix, name string, args any, res pulumi.CustomResource, opts []pulumi.ResourceOption, versions []string) error {
 	opts = utilities.PkgResourceDefaultOpts(opts)
-	opts = append(opts, versionAliases(apiVersion, kind, versions, opts))
-	guard, err := gate.Attach(ctx, token(apiVersion, kind), name, res, opts)
+	opts = append(opts, versionAliases(apiVersion, kind+suffix, versions, opts))
+	guard, err := gate.Attach(ctx, token(apiVersion, kind+suffix), name, res, opts)
 	if err != nil {
 		return fmt.Errorf("%s %q: %w", kind, name, err)
 	}
@@ -49,7 +58,7 @@ func Register(ctx *pulumi.Context, apiVersion, kind, name string, args any, res 
 		})
 	}
 	opts = append(opts, guard.Option(props))
-	if err := ctx.RegisterResource(token(apiVersion, kind), name, props, res, opts...); err != nil {
+	if err := ctx.RegisterResource(token(apiVersion, kind+suffix), name, props, res, opts...); err != nil {
 		return err
 	}
 	wire.Bind(res)
@@ -69,12 +78,7 @@ func token(apiVersion, kind string) string { return "kubernetes:" + apiVersion +
 
 // withConditions adds the annotation that has the provider wait for conditions. The caller's own one wins.
 func withConditions(ctx *pulumi.Context, metadata pulumi.Input, conditions []string) pulumi.Input {
-	waits := make([]string, len(conditions))
-	for i, condition := range conditions {
-		waits[i] = "condition=" + condition
-	}
-	list, _ := json.Marshal(waits) // strings always marshal
-	base := resource.NewPropertyValue(map[string]any{"annotations": map[string]any{gate.WaitForAnnotation: string(list)}})
+	base := resource.NewPropertyValue(map[string]any{"annotations": map[string]any{gate.WaitForAnnotation: gate.WaitForValue(conditions)}})
 	return wire.Defer(ctx, func() (resource.PropertyValue, []pulumi.Resource, error) {
 		own, dependencies, err := wire.Resolve(ctx.Context(), metadata)
 		if own.IsNull() {

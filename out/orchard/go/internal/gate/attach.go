@@ -9,35 +9,27 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
-	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"github.com/crd2sdk/crd2sdk/out/orchard/go/internal/wire"
 )
 
-// WaitForAnnotation makes the Kubernetes provider wait for conditions after a write.
-const WaitForAnnotation = "pulumi.com/waitFor"
-
-// Guard gives one resource its edge, its hook and its turn in the queue.
-type Guard struct {
-	// Conditions are those of the resource's Settings, and Deadline is the one in force.
+// Attachment puts a [Guard] on a resource of a Go program, in the form of options.
+type Attachment struct {
+	*Guard
+	// Conditions are those of the resource's Settings.
 	Conditions []string
-	Deadline   time.Duration
 
-	run         *run
-	token, name string
-	res         pulumi.Resource
-	options     *pulumi.ResourceOptions
-	installs    func() []*install
+	res     pulumi.Resource
+	options *pulumi.ResourceOptions
 	// isPart marks a child of an install. It takes no turn in the queue, where others may be waiting for it.
 	isPart bool
 }
 
 // Attach prepares the guard of a resource that is about to be registered with opts.
-func Attach(ctx *pulumi.Context, token, name string, res pulumi.Resource, opts []pulumi.ResourceOption) (*Guard, error) {
-	r, err := runOf(ctx)
+func Attach(ctx *pulumi.Context, token, name string, res pulumi.Resource, opts []pulumi.ResourceOption) (*Attachment, error) {
+	r, err := RunOf(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -46,31 +38,57 @@ func Attach(ctx *pulumi.Context, token, name string, res pulumi.Resource, opts [
 		return nil, err
 	}
 	settings := settingsOf(options)
-	g := &Guard{Conditions: settings.Conditions, Deadline: r.defaultDeadline(), run: r, token: token, name: name, res: res, options: options}
-	if settings.Deadline != nil {
-		g.Deadline = *settings.Deadline
+	a := &Attachment{Conditions: settings.Conditions, res: res, options: options}
+	earlier, _ := r.snapshot()
+	a.Guard = r.Guard(Subject{
+		Token: token, Name: name, URN: sync.OnceValues(a.urn), Version: options.Version, DownloadURL: options.PluginDownloadURL,
+		Provider: func() (Cluster, pulumi.ProviderResource) { return ProviderOf(res), ProviderOf(res) },
+	}, settings, len(earlier))
+	return a, nil
+}
+
+// Declare adds an install of a Go program to its run. owner has been registered, and gives it its name and cluster.
+func Declare(ctx *pulumi.Context, owner pulumi.Resource, i *Install) error {
+	r, err := RunOf(ctx)
+	if err != nil {
+		return err
 	}
-	earlier := r.declaredInstalls()
-	g.installs = sync.OnceValue(func() []*install {
-		if settings.BeforeInstall {
-			return nil
+	i.Token, i.Name, i.Cluster = owner.PulumiResourceType(), owner.PulumiResourceName(), ProviderOf(owner)
+	parts := i.Parts
+	i.Parts = func() ([]pulumi.Resource, error) {
+		resources, err := parts()
+		for _, part := range resources {
+			// A part that failed fails its dependants when Pulumi follows the edge.
+			_, _, _ = wire.Resolve(ctx.Context(), part.URN())
 		}
-		return g.findInstalls(earlier)
+		return resources, err
+	}
+	r.Add(i)
+	return nil
+}
+
+// ProviderOf returns a registered resource's Kubernetes provider, or nil for the default one.
+func ProviderOf(res pulumi.Resource) pulumi.ProviderResource {
+	state, ok := res.(interface {
+		GetProvider(token string) pulumi.ProviderResource
 	})
-	return g, nil
+	if !ok {
+		return nil
+	}
+	return state.GetProvider("kubernetes::")
 }
 
 // Option returns what to register the resource with, after all of the caller's own options.
-func (g *Guard) Option(props pulumi.Input) pulumi.ResourceOption { return g.option(props, false) }
+func (a *Attachment) Option(props pulumi.Input) pulumi.ResourceOption { return a.option(props, false) }
 
-func (g *Guard) option(props pulumi.Input, foreign bool) pulumi.ResourceOption {
+func (a *Attachment) option(props pulumi.Input, foreign bool) pulumi.ResourceOption {
 	// Pulumi waits for the parent and then for each dependency in turn, so the queue comes last.
-	opts := []pulumi.ResourceOption{pulumi.DependsOnInputs(step{g.run, g.edge})}
-	if _, custom := g.res.(pulumi.CustomResource); custom {
-		opts = append(opts, pulumi.DependsOnInputs(step{g.run, func() ([]pulumi.Resource, error) { return nil, g.awaitTurn(props, foreign) }}))
+	opts := []pulumi.ResourceOption{pulumi.DependsOnInputs(step{a.run, a.Edge})}
+	if _, custom := a.res.(pulumi.CustomResource); custom {
+		opts = append(opts, pulumi.DependsOnInputs(step{a.run, func() ([]pulumi.Resource, error) { return nil, a.awaitTurn(props, foreign) }}))
 	}
-	if g.options.Hooks == nil || !slices.Contains(g.options.Hooks.OnError, g.run.hook) {
-		opts = append(opts, g.run.hookOption())
+	if a.options.Hooks == nil || !slices.Contains(a.options.Hooks.OnError, a.run.hook) {
+		opts = append(opts, a.run.hookOption())
 	}
 	return pulumi.Composite(opts...)
 }
@@ -80,21 +98,32 @@ func PartOf(ctx *pulumi.Context, component *pulumi.ResourceOptions, token, name 
 	if deadline := settingsOf(component).Deadline; deadline != nil {
 		opts = append(opts, Option(func(s *Settings) { s.Deadline = deadline }))
 	}
-	if component.Hooks != nil && slices.ContainsFunc(component.Hooks.OnError, func(h *pulumi.ErrorHook) bool { return strings.HasPrefix(h.Name, hookPrefix) }) {
-		return opts, nil // The component has another SDK's Gate, which reaches its children.
+	if hooks := gateHooks(component); len(hooks) > 0 {
+		// The component has another SDK's Gate. Its transformation reaches the children, unless it is in another process.
+		if len(component.Transformations) == 0 {
+			opts = append(opts, pulumi.DependsOn(component.DependsOn), pulumi.ResourceHooks(&pulumi.ResourceHookBinding{OnError: hooks}))
+		}
+		return opts, nil
 	}
-	g, err := Attach(ctx, token, name, res, opts)
+	a, err := Attach(ctx, token, name, res, opts)
 	if err != nil {
 		return nil, err
 	}
-	g.installs, g.isPart = func() []*install { return nil }, true
-	return append(opts, g.option(props, true)), nil
+	a.installs, a.isPart = func() []*Install { return nil }, true
+	return append(opts, a.option(props, true)), nil
+}
+
+func gateHooks(options *pulumi.ResourceOptions) []*pulumi.ErrorHook {
+	if options.Hooks == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(options.Hooks.OnError), func(h *pulumi.ErrorHook) bool { return !strings.HasPrefix(h.Name, HookPrefix) })
 }
 
 // Foreign returns the guard as an option for a resource of another package. A component passes it on to the
 // children that the program declares.
 func Foreign(ctx *pulumi.Context) pulumi.ResourceOption {
-	r, err := runOf(ctx)
+	r, err := RunOf(ctx)
 	if err != nil {
 		return failing(err)
 	}
@@ -103,15 +132,15 @@ func Foreign(ctx *pulumi.Context) pulumi.ResourceOption {
 			return nil
 		}
 		var added pulumi.ResourceOption
-		switch g, err := Attach(ctx, args.Type, args.Name, args.Resource, args.Opts); {
+		switch a, err := Attach(ctx, args.Type, args.Name, args.Resource, args.Opts); {
 		case err != nil:
 			added = failing(err)
-		case slices.ContainsFunc(g.options.DependsOnInputs, r.owns):
+		case slices.ContainsFunc(a.options.DependsOnInputs, r.owns):
 			return nil
-		case len(g.Conditions) > 0 && !slices.ContainsFunc(g.options.DependsOnInputs, isGuarded):
+		case len(a.Conditions) > 0 && !slices.ContainsFunc(a.options.DependsOnInputs, isGuarded):
 			added = failing(errors.New("WaitFor suits generated resources only; give " + args.Name + " the annotation " + WaitForAnnotation))
 		default:
-			added = g.option(args.Props, true)
+			added = a.option(args.Props, true)
 		}
 		return &pulumi.ResourceTransformationResult{Props: args.Props, Opts: append(slices.Clip(args.Opts), added)}
 	}
@@ -120,51 +149,44 @@ func Foreign(ctx *pulumi.Context) pulumi.ResourceOption {
 	return pulumi.Composite(r.hookOption(), pulumi.Transformations([]pulumi.ResourceTransformation{attach}))
 }
 
-// awaitTurn joins the queue, but only once the resource's inputs and provider have resolved. If it joined earlier, it
-// could take the turn of the very resource that those come from.
-func (g *Guard) awaitTurn(props pulumi.Input, foreign bool) error {
-	provider := ProviderOf(g.res)
-	pending := []any{g.options.ReplacementTrigger}
-	for _, other := range append([]pulumi.Resource{provider, g.options.DeletedWith}, g.options.ReplaceWith...) {
+// awaitTurn joins the queue once the resource's inputs and provider have resolved.
+func (a *Attachment) awaitTurn(props pulumi.Input, foreign bool) error {
+	ctx := a.run.ctx.Context()
+	pending := []any{a.options.ReplacementTrigger}
+	for _, other := range append([]pulumi.Resource{ProviderOf(a.res), a.options.DeletedWith}, a.options.ReplaceWith...) {
 		if other != nil {
 			pending = append(pending, other.URN())
 		}
 	}
 	// Pulumi waits for the same outputs next, and reports their errors in its own words.
-	_, _, _ = wire.Resolve(g.run.ctx.Context(), pending)
-	inputs, _, _ := wire.Resolve(g.run.ctx.Context(), props)
-	_, awaits := resource.PropertyPath{"metadata", "annotations", WaitForAnnotation}.Get(inputs)
+	_, _, _ = wire.Resolve(ctx, pending)
+	inputs, _, _ := wire.Resolve(ctx, props)
 
-	urn, err := g.urn()
+	if a.isPart {
+		urn, t, err := a.issue(inputs, foreign)
+		a.run.track(urn, t)
+		return err
+	}
+	leave, err := a.Enter(inputs, foreign)
 	if err != nil {
 		return err
 	}
-	t := g.run.queue.issue(groupKey{provider: provider, token: g.token, deadline: g.Deadline, unordered: foreign || awaits})
-	t.probe = g.probe(inputs)
-	if g.isPart {
-		g.run.track(urn, t)
-		return nil
-	}
-	t.group.kindAwaited.Do(func() { g.awaitKind(t) })
-	g.run.queue.enter(t)
-	g.run.track(urn, t)
 	go func() {
-		_, _, err := wire.Resolve(g.run.ctx.Context(), g.res.URN())
-		g.run.track(urn, nil)
-		g.run.queue.leave(t, err == nil)
+		_, _, err := wire.Resolve(ctx, a.res.URN())
+		leave(err == nil)
 	}()
 	return nil
 }
 
 // urn works out the URN by which the hook will hear of the resource. The engine tells it only afterwards.
-func (g *Guard) urn() (pulumi.URN, error) {
+func (a *Attachment) urn() (pulumi.URN, error) {
 	var parent pulumi.StringInput
-	if p := g.options.Parent; p != nil && p.URN().OutputState != nil {
+	if p := a.options.Parent; p != nil && p.URN().OutputState != nil {
 		parent = p.URN().ToStringOutput()
 	}
-	ctx := g.run.ctx
+	ctx := a.run.ctx
 	urn, _, err := wire.Resolve(ctx.Context(), pulumi.CreateURN(
-		pulumi.String(g.name), pulumi.String(g.token), parent, pulumi.String(ctx.Project()), pulumi.String(ctx.Stack())))
+		pulumi.String(a.subject.Name), pulumi.String(a.subject.Token), parent, pulumi.String(ctx.Project()), pulumi.String(ctx.Stack())))
 	text, _ := urn.V.(string)
 	return pulumi.URN(text), err
 }
@@ -172,7 +194,7 @@ func (g *Guard) urn() (pulumi.URN, error) {
 // step holds a resource back without blocking its constructor. To Pulumi it is a list of dependencies, which it
 // awaits in the background, after it has set the resource's provider and outputs and before the engine hears of it.
 type step struct {
-	run     *run
+	run     *Run
 	compute func() ([]pulumi.Resource, error)
 }
 
@@ -195,7 +217,7 @@ func isGuarded(input pulumi.ResourceArrayInput) bool {
 	return guarded
 }
 
-func (r *run) owns(input pulumi.ResourceArrayInput) bool {
+func (r *Run) owns(input pulumi.ResourceArrayInput) bool {
 	s, ok := input.(step)
 	return ok && s.run == r
 }

@@ -3,71 +3,75 @@
 package gate
 
 import (
+	"crypto/rand"
+	"errors"
 	"fmt"
-	"reflect"
 	"strings"
 	"time"
 
-	"github.com/pulumi/pulumi/sdk/v3/go/common/promise"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"github.com/crd2sdk/crd2sdk/out/orchard/go/internal/notready"
+	"github.com/crd2sdk/crd2sdk/out/orchard/go/internal/stack"
+	"github.com/crd2sdk/crd2sdk/out/orchard/go/internal/wire"
 )
 
 const (
-	hookPrefix   = "crd2sdk-ready:"
-	deadlineHint = "To wait longer, use readiness.Deadline or the stack configuration " + deadlineKey + "."
+	// HookPrefix starts the name of every SDK's hook.
+	HookPrefix   = "crd2sdk-ready:"
+	deadlineHint = "To wait longer, use readiness.Deadline or the stack configuration " + DeadlineKey + "."
 	previewHint  = "A preview waits only briefly. `pulumi up --skip-preview` waits for the whole deadline."
 )
 
-// registerHook names the hook after this SDK's import path. The state keeps the name, which is how the hook
-// also covers the delete of a resource that the program no longer declares.
-func registerHook(ctx *pulumi.Context, onError pulumi.ErrorHookFunction) (*pulumi.ErrorHook, error) {
-	base := hookPrefix + reflect.TypeFor[run]().PkgPath()
+// registerHook names the hook after the SDK. The state keeps the name, which is how the hook also covers the delete
+// of a resource that the program no longer declares.
+func (r *Run) registerHook() (*pulumi.ErrorHook, error) {
+	name := HookPrefix + r.sdk.ID
 	// A component provider makes a context for each component, all on one engine, so the name may be taken.
-	for name, n := base, 2; ; name, n = fmt.Sprintf("%s#%d", base, n), n+1 {
-		hook, err := ctx.RegisterErrorHook(name, onError)
-		if err == nil {
-			err = awaitRegistration(ctx, hook)
-		}
-		if err == nil {
-			return hook, nil
-		}
-		if !strings.Contains(err.Error(), "already registered") {
+	for _, name := range []string{name, name + "#" + rand.Text()} {
+		hook, err := r.ctx.RegisterErrorHook(name, func(args *pulumi.ErrorHookArgs) (bool, error) { return r.OnError(args), nil })
+		if err != nil {
 			return nil, fmt.Errorf("registering the readiness hook: %w", err)
 		}
+		if registered, err := isRegistered(r.ctx, hook); registered || err != nil {
+			return hook, err
+		}
 	}
+	return nil, errors.New("the engine does not take the readiness hook")
 }
 
-// awaitRegistration reads whether the hook was registered, from a private field. If it was not, Pulumi would silently
-// skip every resource that has the hook, and then delete it as no longer part of the program.
-func awaitRegistration(ctx *pulumi.Context, hook *pulumi.ErrorHook) error {
-	field := reflect.ValueOf(hook).Elem().FieldByName("registered")
-	if !field.IsValid() || field.Type() != reflect.TypeFor[*promise.Promise[struct{}]]() {
-		return nil
+// isRegistered tries a hook on a lookup of the stack's own resource. Pulumi silently skips a resource whose hook was
+// not registered, and then deletes it as no longer part of the program. The lookup is skipped likewise.
+func isRegistered(ctx *pulumi.Context, hook *pulumi.ErrorHook) (bool, error) {
+	if ctx.RunningWithMocks() {
+		return true, nil
 	}
-	_, err := (*promise.Promise[struct{}])(field.UnsafePointer()).Result(ctx.Context())
-	return err
+	lookup, err := stack.LookUpRoot(ctx, pulumi.ResourceHooks(&pulumi.ResourceHookBinding{OnError: []*pulumi.ErrorHook{hook}}))
+	if err != nil {
+		return false, err
+	}
+	urn, _, err := wire.Resolve(ctx.Context(), lookup.URN())
+	return urn.IsString() && urn.StringValue() != "", err
 }
 
-func (r *run) hookOption() pulumi.ResourceOption {
+func (r *Run) hookOption() pulumi.ResourceOption {
 	return pulumi.ResourceHooks(&pulumi.ResourceHookBinding{OnError: []*pulumi.ErrorHook{r.hook}})
 }
 
-// onError returns true, after a pause, to have the engine repeat the request. It never returns an error, because
+// OnError returns true, after a pause, to have the engine repeat the request. It has no error of its own, because
 // the engine would show that in place of the server's.
-func (r *run) onError(args *pulumi.ErrorHookArgs) (bool, error) {
+func (r *Run) OnError(args *pulumi.ErrorHookArgs) bool {
 	t := r.ticketOf(args)
 	retry := r.awaitRetry(t, args)
 	if t.attempted = time.Now(); !retry {
 		r.queue.fail(t)
 	}
-	return retry, nil
+	return retry
 }
 
-func (r *run) awaitRetry(t *ticket, args *pulumi.ErrorHookArgs) bool {
+func (r *Run) awaitRetry(t *ticket, args *pulumi.ErrorHookArgs) bool {
 	last, who := args.Errors[0], subject(string(args.Type), args.Name)
-	cause, late := notready.Classify(last)
+	cause, late := r.classify(last)
 	if !late || cause.ID == notready.CRD && args.FailedOperation == "delete" {
 		return false
 	}
@@ -132,14 +136,14 @@ func subject(token, name string) string {
 	return fmt.Sprintf("%s %q", token[strings.LastIndex(token, ":")+1:], name)
 }
 
-func (r *run) tell(t *ticket, cause notready.Cause, who string, deadline time.Duration, last string) {
+func (r *Run) tell(t *ticket, cause notready.Cause, who string, deadline time.Duration, last string) {
 	if r.queue.shouldTell(t, cause.ID, notready.Pace().RemindEvery) {
 		_ = r.ctx.Log.Warn(cause.Waiting(who, time.Since(t.since), deadline, last)+r.serialHint(), nil)
 	}
 }
 
 // serialHint is advice for a run with one worker. It has no line break: a running update shows only a message's first line.
-func (r *run) serialHint() string {
+func (r *Run) serialHint() string {
 	if r.ctx.Parallel() != 1 {
 		return ""
 	}
@@ -148,16 +152,22 @@ func (r *run) serialHint() string {
 }
 
 // ticketOf makes up a ticket for an operation that did not pass through the queue, such as a delete.
-func (r *run) ticketOf(args *pulumi.ErrorHookArgs) *ticket {
+func (r *Run) ticketOf(args *pulumi.ErrorHookArgs) *ticket {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.tickets[args.URN] == nil {
-		r.tickets[args.URN] = r.queue.issue(groupKey{token: string(args.Type), deadline: r.deadline, unordered: true})
+		key := groupKey{token: string(args.Type), deadline: r.deadline, unordered: true}
+		for component, deadline := range r.inherited {
+			if strings.Contains(string(args.URN), "::"+component+"$"+key.token+"::") {
+				key.deadline = deadline
+			}
+		}
+		r.tickets[args.URN] = r.queue.issue(key)
 	}
 	return r.tickets[args.URN]
 }
 
-func (r *run) track(urn pulumi.URN, t *ticket) {
+func (r *Run) track(urn pulumi.URN, t *ticket) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.tickets[urn] = t

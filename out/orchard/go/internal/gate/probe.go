@@ -3,10 +3,10 @@
 package gate
 
 import (
+	"slices"
 	"strings"
 	"time"
 
-	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi/internals"
 
@@ -25,20 +25,15 @@ type probe struct {
 	opts  []pulumi.ResourceOption
 }
 
-func (g *Guard) probe(inputs resource.PropertyValue) *probe {
+func (g *Guard) probe() *probe {
 	if g.run.ctx.RunningWithMocks() {
 		return nil
 	}
-	opts := []pulumi.ResourceOption{pulumi.Version(g.options.Version), pulumi.PluginDownloadURL(g.options.PluginDownloadURL)}
-	if provider := ProviderOf(g.res); provider != nil {
+	opts := []pulumi.ResourceOption{pulumi.Version(g.subject.Version), pulumi.PluginDownloadURL(g.subject.DownloadURL)}
+	if _, provider := g.subject.Provider(); provider != nil {
 		opts = append(opts, pulumi.Provider(provider))
 	}
-	// The type of a Patch resource is the kind and "Patch". The cluster has no kind of that name.
-	token := g.token
-	if kind, _ := (resource.PropertyPath{"kind"}).Get(inputs); kind.V != token[strings.LastIndex(token, ":")+1:] {
-		token = strings.TrimSuffix(token, "Patch")
-	}
-	return &probe{g.run.ctx, token, opts}
+	return &probe{g.run.ctx, g.subject.Token, opts}
 }
 
 func (p *probe) exists(token, id string) (internals.UnsafeAwaitOutputResult, error) {
@@ -48,11 +43,23 @@ func (p *probe) exists(token, id string) (internals.UnsafeAwaitOutputResult, err
 // kindMissing reads an object with an impossible name. Only a missing kind makes that "not there": for any other
 // the provider's client refuses the name, with no request and no need of a permission.
 func (p *probe) kindMissing() bool {
-	if p == nil || strings.HasPrefix(p.token, "kubernetes:helm.sh/") {
+	if p == nil || !isKind(p.token) {
 		return false
 	}
-	result, err := p.exists(p.token, "..")
-	return err == nil && result.Known && result.Value == false
+	missing := func(token string) bool {
+		result, err := p.exists(token, "..")
+		return err == nil && result.Known && result.Value == false
+	}
+	// The type of a Patch resource is the kind and "Patch". A kind's own name may end so too.
+	patched, isPatch := strings.CutSuffix(p.token, "Patch")
+	return missing(p.token) && (!isPatch || missing(patched))
+}
+
+// isKind reports whether a token is that of a kind of the cluster, and not of a release or a component.
+func isKind(token string) bool {
+	module, ours := strings.CutPrefix(token, "kubernetes:")
+	group, _, versioned := strings.Cut(module, "/")
+	return ours && versioned && !slices.Contains([]string{"helm.sh", "yaml", "kustomize"}, group)
 }
 
 // interrupted reports Ctrl-C, which the engine passes on to providers but not to a hook.
@@ -64,20 +71,38 @@ func (p *probe) interrupted() bool {
 	return err != nil && strings.Contains(err.Error(), "context canceled")
 }
 
-// awaitKind holds a resource in the program while its kind is missing, to spare it the provider's long pauses.
-// The engine may not mean to write the resource at all, as under --target. So this never fails, and all its calls in
-// a run together wait no longer than Pacing.BriskFor.
-func (g *Guard) awaitKind(t *ticket) {
-	if g.run.ctx.DryRun() || !t.probe.kindMissing() {
-		return
-	}
+// awaitKind holds a resource in the program while its kind is missing, to spare it the provider's long pauses, or
+// until the installs are enough, if that is given. The engine may not mean to write the resource at all, as under
+// --target. So this never fails, and all its calls together wait no longer than Pacing.BriskFor after an install.
+func (g *Guard) awaitKind(t *ticket, enough func([]*Install) bool) {
 	pace := notready.Pace()
-	start, limit := g.run.firstMissingKind(), min(pace.BriskFor, g.Deadline-providerPatience)
-	for time.Since(start) < limit {
-		time.Sleep(pace.Interval)
-		if !t.probe.kindMissing() {
+	for round := 0; !g.run.ctx.DryRun(); round++ {
+		installs, another := g.run.snapshot()
+		if enough != nil && enough(installs) || !t.probe.kindMissing() ||
+			time.Since(g.run.startKindClock()) >= min(pace.BriskFor, g.Deadline-providerPatience) {
 			return
 		}
-		g.run.tell(t, notready.ByID(notready.CRD), subject(g.token, g.name), g.Deadline, "the cluster does not serve "+g.token)
+		if round > 0 {
+			g.run.tell(t, notready.ByID(notready.CRD), subject(g.subject.Token, g.subject.Name), g.Deadline, "the cluster does not serve "+g.subject.Token)
+		}
+		select {
+		case <-another:
+		case <-time.After(pace.Interval):
+		}
 	}
+}
+
+func (r *Run) startKindClock() time.Time {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.kindMissedAt.IsZero() {
+		r.kindMissedAt = time.Now()
+	}
+	return r.kindMissedAt
+}
+
+func (r *Run) restartKindClock() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.kindMissedAt = time.Time{}
 }

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"sync"
 	"time"
-
-	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
 // queue decides when resources go to the engine, where each holds a worker for as long as it waits. The queue always
@@ -31,7 +29,7 @@ type queue struct {
 // groupKey is the same for resources that the cluster will start to accept at the same time. Each kind is a group of
 // its own, because creating a resource of one kind may be what brings the CRD of another.
 type groupKey struct {
-	provider pulumi.ProviderResource
+	cluster  Cluster
 	token    string
 	deadline time.Duration
 	// An unordered group has no leader, because the queue cannot tell when the write of one of its resources succeeds:

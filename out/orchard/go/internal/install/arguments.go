@@ -24,7 +24,10 @@ type arguments struct {
 
 func newArguments(ctx *pulumi.Context, values, helmOptions any) *arguments {
 	a := &arguments{ctx: ctx, values: wire.Snapshot(values), options: map[string]any{}}
-	if output, isOutput := helmOptions.(pulumi.Output); isOutput {
+	if options, isMap := helmOptions.(map[string]any); isMap {
+		a.options = options
+		return a
+	} else if output, isOutput := helmOptions.(pulumi.Output); isOutput {
 		a.opaque = true
 		a.spread(output)
 	} else {

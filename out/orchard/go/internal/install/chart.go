@@ -40,6 +40,7 @@ func (in *installation) beforeRelease(args *arguments) (*chartSurvey, error) {
 	if err != nil {
 		return nil, err
 	}
+	close(in.started)
 	if err := errors.Join(in.provider.checkOptions(r), in.locate(r)); err != nil {
 		return nil, err
 	}

@@ -6,23 +6,23 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
-	"github.com/pulumi/pulumi/sdk/v3/go/common/tokens"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"github.com/crd2sdk/crd2sdk/out/orchard/go/internal/decide"
+	"github.com/crd2sdk/crd2sdk/out/orchard/go/internal/stack"
 	"github.com/crd2sdk/crd2sdk/out/orchard/go/internal/wire"
 )
 
 // installCRDs is the work of the component for CRDs that no chart ships.
-func (in *installation) installCRDs(options CRDOptions) (*outcome, error) {
+func (in *installation) installCRDs(arguments any) (*outcome, error) {
 	defer in.unlockCRDs(func(string) bool { return true })
-	patterns, _, err := wire.Resolve(in.ctx.Context(), map[string]any{"exclude": options.ExcludeCrds, "overwrite": options.OverwriteCrds})
+	options, _, err := wire.Resolve(in.ctx.Context(), arguments)
 	if err != nil {
 		return nil, err
 	}
-	excluded := texts(patterns, "exclude")
-	if err := checkExcluded(excluded, in.plan.Extra); err != nil && !patterns.ContainsUnknowns() {
+	close(in.started)
+	excluded := texts(options, "excludeCrds")
+	if err := checkExcluded(excluded, in.plan.Extra); err != nil && !options.ContainsUnknowns() {
 		return nil, err
 	}
 	names := slices.DeleteFunc(slices.Clone(in.plan.Extra), func(name string) bool { return decide.Matches(excluded, name) })
@@ -31,10 +31,10 @@ func (in *installation) installCRDs(options CRDOptions) (*outcome, error) {
 		return nil, err
 	}
 	intent := decide.Intent{
-		Versions: decide.Versions{Chart: in.plan.Version, SDK: in.plan.SDKVersion}, Applied: crds, Overwrite: texts(patterns, "overwrite"), Options: "CRDsArgs",
+		Versions: decide.Versions{Chart: in.plan.Version, SDK: in.plan.SDKVersion}, Applied: crds, Overwrite: texts(options, "overwriteCrds"), Options: "CRDsArgs",
 	}
 	var decision *decide.Decision
-	if err = errUndecided; !patterns.ContainsUnknowns() {
+	if err = errUndecided; !options.ContainsUnknowns() {
 		decision, err = in.decide(intent, in.history.memory(nil), decide.Cluster{})
 	}
 	undecided := in.ctx.DryRun() && errors.Is(err, errUndecided)
@@ -51,7 +51,7 @@ func (in *installation) installCRDs(options CRDOptions) (*outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !options.DeleteCrds {
+	if !isTrue(options, "deleteCrds") {
 		names = nil
 	}
 	deleters, err := in.arrangeDeletion(names, func(string) bool { return true }, patches)
@@ -72,7 +72,6 @@ func (in *installation) holdDependants(done func() (*outcome, error)) error {
 		}
 		return result.children, nil
 	})
-	root := resource.DefaultRootStackURN(tokens.QName(in.ctx.Stack()), tokens.PackageName(in.ctx.Project()))
-	return in.ctx.RegisterResource(string(root.Type()), root.Name(), nil, new(pulumi.ResourceState),
-		pulumi.URN_(string(root)), pulumi.Parent(in.component), pulumi.DependsOnInputs(finished.(pulumi.ResourceArrayOutput)))
+	_, err := stack.LookUpRoot(in.ctx, pulumi.Parent(in.component), pulumi.DependsOnInputs(finished.(pulumi.ResourceArrayOutput)))
+	return err
 }

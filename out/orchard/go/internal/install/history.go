@@ -80,7 +80,7 @@ func (in *installation) readHistory(component resource.URN) (*history, error) {
 	return h, nil
 }
 
-// findPatches stands in for the record, which the TypeScript SDK and the first Go SDKs do not write.
+// findPatches stands in for the record, which the first SDKs did not write.
 func (h *history) findPatches() {
 	for _, urn := range slices.Sorted(maps.Keys(h.saved)) {
 		if urn.Type() != crdPatchType {

@@ -6,6 +6,7 @@
 package install
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -30,6 +31,8 @@ type installation struct {
 	component pulumi.ComponentResource
 	given     *pulumi.ResourceOptions
 	state     stack.State
+	// started closes when the component's arguments have resolved.
+	started chan struct{}
 
 	// These are set by prepare, once the component has been registered.
 	provider providerSettings
@@ -59,9 +62,16 @@ type outcome struct {
 	forecast forecast
 }
 
-// Chart registers component and its Helm release, and returns the release's status.
-// values holds the typed values, and helmOptions, which may be nil, the options of the release.
-func Chart(ctx *pulumi.Context, assets fs.FS, name string, values, helmOptions any, component pulumi.ComponentResource, opts []pulumi.ResourceOption) (pulumi.Output, error) {
+// Installed is a component that has been registered.
+type Installed struct {
+	*gate.Install
+	// Status is that of a chart's release.
+	Status pulumi.Output
+}
+
+// Chart registers component and its Helm release. values holds the typed values, and helmOptions, which may be nil,
+// the options of the release: as a struct, an output of one, or a map by their names on the wire.
+func Chart(ctx *pulumi.Context, assets fs.FS, name string, values, helmOptions any, component pulumi.ComponentResource, opts []pulumi.ResourceOption) (*Installed, error) {
 	in, err := begin(ctx, assets, name, component, opts, func(p *plan) string { return p.Token })
 	if err != nil {
 		return nil, err
@@ -81,36 +91,38 @@ func Chart(ctx *pulumi.Context, assets fs.FS, name string, values, helmOptions a
 		}
 		return s.afterRelease(release)
 	})
-	if err := in.announce(done); err != nil {
+	install, err := in.declare(done)
+	if err != nil {
 		return nil, err
 	}
-	status := release.Status
-	// The TypeScript SDK reads crdsKept, should the stack change its language.
-	return status, ctx.RegisterResourceOutputs(component, pulumi.Map{"status": status, "crdsKept": pulumi.Bool(true), recordKey: in.recordOnce(done)})
+	return &Installed{install, release.Status}, ctx.RegisterResourceOutputs(component, pulumi.Map{"status": release.Status, recordKey: in.recordOnce(done)})
 }
 
 // CRDOptions are the arguments of [CRDs].
 type CRDOptions struct {
-	DeleteCrds                 bool
-	ExcludeCrds, OverwriteCrds pulumi.StringArrayInput
+	DeleteCrds    bool                    `pulumi:"deleteCrds"`
+	ExcludeCrds   pulumi.StringArrayInput `pulumi:"excludeCrds"`
+	OverwriteCrds pulumi.StringArrayInput `pulumi:"overwriteCrds"`
 }
 
 // CRDs registers component, and applies the CRDs that the SDK's chart, if it has one, does not ship.
-func CRDs(ctx *pulumi.Context, assets fs.FS, name string, options CRDOptions, component pulumi.ComponentResource, opts []pulumi.ResourceOption) error {
+// options are [CRDOptions], or an input with the same keys.
+func CRDs(ctx *pulumi.Context, assets fs.FS, name string, options any, component pulumi.ComponentResource, opts []pulumi.ResourceOption) (*Installed, error) {
 	in, err := begin(ctx, assets, name, component, opts, func(p *plan) string { return p.CRDsToken })
 	if err != nil {
-		return err
+		return nil, err
 	}
 	options = wire.Snapshot(options)
 	done := prepared(in, func() (*outcome, error) { return in.installCRDs(options) })
-	if err := errors.Join(in.announce(done), in.holdDependants(done)); err != nil {
-		return err
+	install, err := in.declare(done)
+	if err := errors.Join(err, in.holdDependants(done)); err != nil {
+		return nil, err
 	}
-	return ctx.RegisterResourceOutputs(component, pulumi.Map{recordKey: in.recordOnce(done)})
+	return &Installed{Install: install}, ctx.RegisterResourceOutputs(component, pulumi.Map{recordKey: in.recordOnce(done)})
 }
 
 func begin(ctx *pulumi.Context, assets fs.FS, name string, component pulumi.ComponentResource, opts []pulumi.ResourceOption, token func(*plan) string) (*installation, error) {
-	in := &installation{ctx: ctx, assets: assets, name: name, component: component, unlock: map[string]func(){}}
+	in := &installation{ctx: ctx, assets: assets, name: name, component: component, started: make(chan struct{}), unlock: map[string]func(){}}
 	var err error
 	if in.plan, err = readPlan(assets); err != nil {
 		return nil, err
@@ -139,20 +151,23 @@ func prepared[T any](in *installation, work func() (*T, error)) func() (*T, erro
 	})
 }
 
-// announce has the SDK's resources wait for a component's work.
-func (in *installation) announce(done func() (*outcome, error)) error {
-	return gate.Install(in.ctx, in.component,
-		func() ([]pulumi.Resource, error) {
+// declare has the SDK's resources wait for a component's work.
+func (in *installation) declare(done func() (*outcome, error)) (*gate.Install, error) {
+	install := &gate.Install{
+		Started: in.started,
+		Parts: func() ([]pulumi.Resource, error) {
 			result, err := done()
 			if err != nil {
 				return nil, err
 			}
 			return result.children, nil
 		},
-		func(object resource.PropertyValue) bool {
+		Misjudges: func(object resource.PropertyValue) bool {
 			result, err := done()
 			return err == nil && result.forecast.misjudges(object)
-		})
+		},
+	}
+	return install, gate.Declare(in.ctx, in.component, install)
 }
 
 // later returns an output of what compute gives, which may block.
@@ -192,7 +207,13 @@ func (in *installation) registerGated(token, role string, inputs pulumi.Map, opt
 }
 
 func (in *installation) childOptions(opts ...pulumi.ResourceOption) []pulumi.ResourceOption {
-	return utilities.PkgResourceDefaultOpts(append(opts, pulumi.Parent(in.component)))
+	return append(utilities.PkgResourceDefaultOpts(opts), pulumi.Parent(in.component), in.version())
+}
+
+// version chooses the default Kubernetes provider: that of the program's own package, which the plugin is told.
+func (in *installation) version() pulumi.ResourceOrInvokeOption {
+	defaults, _ := pulumi.NewResourceOptions(utilities.PkgResourceDefaultOpts(nil)...) // Those options cannot clash.
+	return pulumi.Version(cmp.Or(in.given.Version, defaults.Version))
 }
 
 // await waits until children have been registered, and returns the error of the first that failed.

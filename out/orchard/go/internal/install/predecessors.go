@@ -5,8 +5,9 @@ package install
 import (
 	"fmt"
 	"strings"
+	"time"
 
-	"github.com/crd2sdk/crd2sdk/out/orchard/go/internal/gate"
+	"github.com/crd2sdk/crd2sdk/out/orchard/go/internal/notready"
 	"github.com/crd2sdk/crd2sdk/out/orchard/go/internal/stack"
 )
 
@@ -26,7 +27,9 @@ func (s *chartSurvey) checkPredecessors() error {
 		if !isChild || !strings.HasSuffix(string(other.urn.QualifiedType()), s.plan.Token+"$"+releaseType) || other.id == s.id {
 			continue
 		}
-		if gate.AwaitDeclarations(s.ctx); stack.IsClaimed(s.ctx, s.plan.Token+" "+component) {
+		// The short wait spares a program that declares both components a reading of the other's release.
+		claim := s.plan.Token + " " + component
+		if stack.AwaitClaim(s.ctx, claim, 100*time.Millisecond) {
 			continue
 		}
 		last, err := s.lastRevision(other.id, other.revision())
@@ -37,7 +40,7 @@ func (s *chartSurvey) checkPredecessors() error {
 		if err != nil {
 			return err
 		}
-		if len(live.DeleteHooks) > 0 {
+		if len(live.DeleteHooks) > 0 && !stack.AwaitClaim(s.ctx, claim, notready.Pace().DeclarationPatience) {
 			return fmt.Errorf("the component %q has left the program, so this run would uninstall its release %s, which runs hooks that may wipe its data: %s. "+
 				"If you have renamed it, give it the alias %[1]q. If not, remove it in an update of its own", component, other.id, strings.Join(live.DeleteHooks, ", "))
 		}

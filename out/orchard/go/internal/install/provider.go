@@ -62,7 +62,7 @@ func (p providerSettings) checkOptions(r *request) error {
 	for option, since := range optionsSince {
 		if have, err := semver.ParseTolerant(p.version); r.isOn(option) && (err != nil || have.LT(semver.MustParse(since))) {
 			return fmt.Errorf("the Helm option %s needs Kubernetes provider %s or later, and this program uses %s, which would ignore it. "+
-				"Require a newer pulumi-kubernetes in go.mod", option, since, p.version)
+				"Upgrade the program's pulumi-kubernetes package", option, since, p.version)
 		}
 	}
 	return nil

@@ -65,7 +65,7 @@ func (in *installation) render(what rendering) (objects []resource.PropertyValue
 	var answer struct {
 		Objects []any `pulumi:"result"`
 	}
-	options := utilities.PkgInvokeDefaultOpts([]pulumi.InvokeOption{pulumi.Parent(in.component)})
+	options := utilities.PkgInvokeDefaultOpts([]pulumi.InvokeOption{pulumi.Parent(in.component), in.version()})
 	if _, err := in.ctx.InvokePackageRaw("kubernetes:helm:template", args, &answer, "", options...); err != nil {
 		return nil, errNoRendering
 	}

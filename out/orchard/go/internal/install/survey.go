@@ -56,7 +56,11 @@ func (in *installation) undecided(intent decide.Intent) (*decide.Decision, error
 // write would win. All take the locks in the same order: names is sorted.
 func (in *installation) readCRDs(names []string) (map[string]*decide.CRD, error) {
 	for _, name := range names {
-		in.unlock[name] = stack.Lock(in.ctx, in.provider.urn+" "+name)
+		unlock, err := stack.Lock(in.ctx, in.provider.urn+" "+name)
+		if err != nil {
+			return nil, fmt.Errorf("cannot keep other installs of this run away from the CRD %s: %w", name, err)
+		}
+		in.unlock[name] = unlock
 	}
 	found := make([]*decide.CRD, len(names))
 	err := forEach(names, func(i int, name string) error {

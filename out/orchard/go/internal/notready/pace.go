@@ -18,11 +18,15 @@ type Pacing struct {
 	RemindEvery time.Duration
 	// AdmitEvery is how often a queue that stands still lets one more resource try.
 	AdmitEvery time.Duration
+	// DeclarationPatience is how long a run waits for the program to declare a component that the stack has had.
+	DeclarationPatience time.Duration
+	// InstallPatience is how long a resource waits for an install that was declared after it, and may need it.
+	InstallPatience time.Duration
 }
 
 type paceFile struct {
 	DeadlineMs, PreviewDeadlineMs, IntervalMs, BriskForMs, RemindEveryMs, AdmitEveryMs int
-	MaxFailures                                                                        int
+	DeclarationPatienceMs, InstallPatienceMs, MaxFailures                              int
 }
 
 func milliseconds(n int) time.Duration { return time.Duration(n) * time.Millisecond }
@@ -31,13 +35,15 @@ func milliseconds(n int) time.Duration { return time.Duration(n) * time.Millisec
 func Pace() Pacing {
 	p := rules().Pace
 	return Pacing{
-		Deadline:        milliseconds(p.DeadlineMs),
-		PreviewDeadline: milliseconds(p.PreviewDeadlineMs),
-		Interval:        milliseconds(p.IntervalMs),
-		BriskFor:        milliseconds(p.BriskForMs),
-		MaxFailures:     p.MaxFailures,
-		RemindEvery:     milliseconds(p.RemindEveryMs),
-		AdmitEvery:      milliseconds(p.AdmitEveryMs),
+		Deadline:            milliseconds(p.DeadlineMs),
+		PreviewDeadline:     milliseconds(p.PreviewDeadlineMs),
+		Interval:            milliseconds(p.IntervalMs),
+		BriskFor:            milliseconds(p.BriskForMs),
+		MaxFailures:         p.MaxFailures,
+		RemindEvery:         milliseconds(p.RemindEveryMs),
+		AdmitEvery:          milliseconds(p.AdmitEveryMs),
+		DeclarationPatience: milliseconds(p.DeclarationPatienceMs),
+		InstallPatience:     milliseconds(p.InstallPatienceMs),
 	}
 }
 

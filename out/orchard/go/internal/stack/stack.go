@@ -10,9 +10,10 @@ import (
 	"fmt"
 	"path"
 	"sync"
-	"sync/atomic"
+	"time"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
+	"github.com/pulumi/pulumi/sdk/v3/go/common/tokens"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
@@ -45,21 +46,50 @@ func shared[T any](ctx *pulumi.Context, key string, value T) T {
 	return first.(T)
 }
 
+// Locker takes a lock that other processes of the run see too.
+type Locker = func(name string) (unlock func(), err error)
+
+// ShareLocks makes [Lock] take that lock as well. It must come before the run's first call of Lock.
+func ShareLocks(ctx *pulumi.Context, locker Locker) { shared(ctx, "locker", locker) }
+
 // Lock waits until no other install of this run holds a name, and holds it until unlock is first called.
-func Lock(ctx *pulumi.Context, name string) (unlock func()) {
+func Lock(ctx *pulumi.Context, name string) (unlock func(), err error) {
 	mutex := shared(ctx, "lock "+name, new(sync.Mutex))
 	mutex.Lock()
-	return sync.OnceFunc(mutex.Unlock)
+	release := func() {}
+	if locker := shared[Locker](ctx, "locker", nil); locker != nil {
+		if release, err = locker(name); err != nil {
+			mutex.Unlock()
+			return nil, err
+		}
+	}
+	return sync.OnceFunc(func() { release(); mutex.Unlock() }), nil
 }
 
 // Claim notes that the program has declared something of a name.
 func Claim(ctx *pulumi.Context, name string) {
-	shared(ctx, "claim "+name, new(atomic.Bool)).Store(true)
+	shared(ctx, "claimed "+name, new(sync.Once)).Do(func() { close(claim(ctx, name)) })
 }
 
-// IsClaimed reports whether it has so far.
-func IsClaimed(ctx *pulumi.Context, name string) bool {
-	return shared(ctx, "claim "+name, new(atomic.Bool)).Load()
+func claim(ctx *pulumi.Context, name string) chan struct{} {
+	return shared(ctx, "claim "+name, make(chan struct{}))
+}
+
+// AwaitClaim reports whether it has, or does within a time.
+func AwaitClaim(ctx *pulumi.Context, name string, patience time.Duration) bool {
+	select {
+	case <-claim(ctx, name):
+		return true
+	case <-time.After(patience):
+		return false
+	}
+}
+
+// LookUpRoot registers a lookup of the stack's own resource. It waits for its options as any resource does, and
+// creates nothing.
+func LookUpRoot(ctx *pulumi.Context, opts ...pulumi.ResourceOption) (pulumi.Resource, error) {
+	root, lookup := resource.DefaultRootStackURN(tokens.QName(ctx.Stack()), tokens.PackageName(ctx.Project())), new(pulumi.ResourceState)
+	return lookup, ctx.RegisterResource(string(root.Type()), root.Name(), nil, lookup, append(opts, pulumi.URN_(string(root)))...)
 }
 
 // State has the outputs of each resource, with its secrets in the open: compare them, and never pass them on.

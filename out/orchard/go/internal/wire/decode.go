@@ -11,6 +11,7 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi/internals"
 )
 
 // Bind replaces the tagged outputs of a resource that has just been registered with ones that read more than
@@ -37,6 +38,13 @@ func Bind(res pulumi.Resource) {
 		})
 		field.value.Set(reflect.ValueOf(As(untyped, stock.ElementType(), field.name)))
 	}
+}
+
+// Outputs waits for a resource that has been registered, and returns all its outputs.
+func Outputs(ctx context.Context, res *pulumi.CustomResourceState) (resource.PropertyMap, error) {
+	raw, err := internals.UnsafeAwaitOutput(ctx, pulumi.InternalGetRawOutputs(&res.ResourceState))
+	outputs, _ := raw.Value.(resource.PropertyMap)
+	return outputs.Copy(), err
 }
 
 // As reads an untyped output as the given type. Errors call it by name.

@@ -80,7 +80,7 @@ func snapshot(to, from reflect.Value) {
 		return
 	}
 	switch from.Interface().(type) {
-	case pulumi.Output, pulumi.Resource, pulumi.AssetOrArchive:
+	case Exact, pulumi.Output, pulumi.Resource, pulumi.AssetOrArchive:
 		return
 	}
 	clone := func(v reflect.Value) reflect.Value {

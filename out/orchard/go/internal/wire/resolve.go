@@ -26,6 +26,15 @@ type null struct{}
 
 func (null) ElementType() reflect.Type { return reflect.TypeFor[null]() }
 
+// Exact is an input that has been resolved already, in another process.
+type Exact struct {
+	Value        resource.PropertyValue
+	Dependencies []pulumi.Resource
+}
+
+// ElementType makes it an input.
+func (Exact) ElementType() reflect.Type { return reflect.TypeFor[Exact]() }
+
 // Resolve waits for every output in input, and returns its value and the resources that it depends on.
 // Secrets and unknowns stay where they stand. What is unset or nil is left out, and zero values are kept.
 func Resolve(ctx context.Context, input any) (resource.PropertyValue, []pulumi.Resource, error) {
@@ -47,6 +56,9 @@ func (r *resolver) value(v reflect.Value) (value resource.PropertyValue, set boo
 	switch special := v.Interface().(type) {
 	case null:
 		return value, true
+	case Exact:
+		r.dependencies = append(r.dependencies, special.Dependencies...)
+		return special.Value, true
 	case pulumi.Output:
 		return r.output(special)
 	case pulumi.Asset:

@@ -79,6 +79,24 @@ func (GroveState) ElementType() reflect.Type {
 	return wire.Type((*GroveState)(nil))
 }
 
+// GrovePatch sets some fields of an object that exists, and leaves the others as they are.
+type GrovePatch = Grove
+
+// GrovePatchArgs are the fields to set. None is required but the object's name.
+type GrovePatchArgs = GroveArgs
+
+// NewGrovePatch applies the fields on the server side. Deleting it gives them up, and leaves the object.
+func NewGrovePatch(ctx *pulumi.Context, name string, args *GrovePatchArgs, opts ...pulumi.ResourceOption) (*GrovePatch, error) {
+	r := new(GrovePatch)
+	if args == nil {
+		args = new(GrovePatchArgs)
+	}
+	if err := custom.Patch(ctx, "orchard.example.com/v1", "Grove", name, args, r, opts); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
 // Ref returns a reference to this resource. A resource that takes it also depends on this one.
 func (r *Grove) Ref() refs.GroveRefOutput {
 	return refs.GroveRefOutput(wire.Reference(refs.GroveRefOutput{}, r.Metadata, "name", "", map[string]string{"group": "orchard.example.com", "kind": "Grove"}))

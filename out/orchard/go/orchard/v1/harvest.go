@@ -79,6 +79,24 @@ func (HarvestState) ElementType() reflect.Type {
 	return wire.Type((*HarvestState)(nil))
 }
 
+// HarvestPatch sets some fields of an object that exists, and leaves the others as they are.
+type HarvestPatch = Harvest
+
+// HarvestPatchArgs are the fields to set. None is required but the object's name.
+type HarvestPatchArgs = HarvestArgs
+
+// NewHarvestPatch applies the fields on the server side. Deleting it gives them up, and leaves the object.
+func NewHarvestPatch(ctx *pulumi.Context, name string, args *HarvestPatchArgs, opts ...pulumi.ResourceOption) (*HarvestPatch, error) {
+	r := new(HarvestPatch)
+	if args == nil {
+		args = new(HarvestPatchArgs)
+	}
+	if err := custom.Patch(ctx, "orchard.example.com/v1", "Harvest", name, args, r, opts); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
 // HarvestInput takes *Harvest or HarvestOutput.
 type HarvestInput interface {
 	pulumi.Input

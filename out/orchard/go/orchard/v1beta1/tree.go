@@ -77,6 +77,24 @@ func (TreeState) ElementType() reflect.Type {
 	return wire.Type((*TreeState)(nil))
 }
 
+// TreePatch sets some fields of an object that exists, and leaves the others as they are.
+type TreePatch = Tree
+
+// TreePatchArgs are the fields to set. None is required but the object's name.
+type TreePatchArgs = TreeArgs
+
+// NewTreePatch applies the fields on the server side. Deleting it gives them up, and leaves the object.
+func NewTreePatch(ctx *pulumi.Context, name string, args *TreePatchArgs, opts ...pulumi.ResourceOption) (*TreePatch, error) {
+	r := new(TreePatch)
+	if args == nil {
+		args = new(TreePatchArgs)
+	}
+	if err := custom.Patch(ctx, "orchard.example.com/v1beta1", "Tree", name, args, r, opts, "v1"); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
 // Ref returns a reference to this resource. A resource that takes it also depends on this one.
 func (r *Tree) Ref() refs.TreeRefOutput {
 	return refs.TreeRefOutput(wire.Reference(refs.TreeRefOutput{}, r.Metadata, "name", "namespace", map[string]string{}))

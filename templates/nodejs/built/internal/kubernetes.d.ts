@@ -1,0 +1,2 @@
+import type * as types from "@pulumi/kubernetes/types";
+export type { types };

@@ -1,0 +1,1 @@
+# An SDK has __init__.py here, which the generator writes.
