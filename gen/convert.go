@@ -65,8 +65,30 @@ func printGo(program *convert.Program, cfg *config.Config) ([]byte, error) {
 // Convert returns a program in the given language that creates the objects of manifests through cfg's SDK.
 // Each manifest is a file, a folder, a URL, or "-" for standard input.
 func Convert(ctx context.Context, cfg *config.Config, options Options, language string, manifests []string) (*Converted, error) {
+	return ConvertRunning(ctx, cfg, options, language, manifests, Running{})
+}
+
+// Running says which objects are in the cluster already.
+type Running struct {
+	// State is a file with what `pulumi stack export` prints, or "-". The objects in it keep their place in the stack.
+	State string
+	// Import means that the objects which are in no stack exist too.
+	Import bool
+}
+
+// ConvertRunning is [Convert] for objects that are running already. The program neither deletes them nor creates them again.
+func ConvertRunning(ctx context.Context, cfg *config.Config, options Options, language string, manifests []string, running Running) (*Converted, error) {
+	known := convert.Running{Import: running.Import}
+	if running.State != "" {
+		var diags diag.List
+		files := readFiles(ctx, options, []string{running.State}, &diags)
+		if len(files) != 1 {
+			return nil, cmp.Or(diags.Err(), fmt.Errorf("%s: the stack's state must be one file", running.State))
+		}
+		known.State = &files[0]
+	}
 	return convertFiles(ctx, cfg, options, printers, language, manifests, func(sdk *SDK, files []yamldoc.File, diags *diag.List) *convert.Program {
-		return convert.Read(sdk.Package, files, diags)
+		return convert.Read(sdk.Package, files, known, diags)
 	})
 }
 
@@ -92,12 +114,18 @@ func convertFiles(ctx context.Context, cfg *config.Config, options Options, prin
 	if err != nil {
 		return nil, err
 	}
-	// These are no input of the SDK: the lock does not pin them, and their paths start at the working directory.
+	var diags diag.List
+	program := read(sdk, readFiles(ctx, options, refs, &diags), &diags)
+	if err := diags.Err(); err != nil {
+		return nil, err
+	}
+	source, err := printer(program, cfg)
+	return &Converted{Source: source, Secrets: program.Secrets, Warnings: diags.Warnings()}, err
+}
+
+// readFiles reads what is no input of the SDK: the lock does not pin it, and its paths start at the working directory.
+func readFiles(ctx context.Context, options Options, refs []string, diags *diag.List) (files []yamldoc.File) {
 	reader := (&SDK{config: &config.Config{}}).reader(options)
-	var (
-		files []yamldoc.File
-		diags diag.List
-	)
 	for _, ref := range refs {
 		if input, err := reader.Read(ctx, ref); err != nil {
 			diags.Add(err)
@@ -105,10 +133,5 @@ func convertFiles(ctx context.Context, cfg *config.Config, options Options, prin
 			files = append(files, input.Files...)
 		}
 	}
-	program := read(sdk, files, &diags)
-	if err := diags.Err(); err != nil {
-		return nil, err
-	}
-	source, err := printer(program, cfg)
-	return &Converted{Source: source, Secrets: program.Secrets, Warnings: diags.Warnings()}, err
+	return files
 }

@@ -13,6 +13,7 @@ func newConvertCommand() *cobra.Command {
 	var (
 		flags                 configFlags
 		language, chartValues string
+		running               gen.Running
 	)
 	cmd := &cobra.Command{
 		Use:   "convert [flags] {MANIFEST... | --chart-values FILE}",
@@ -25,6 +26,7 @@ With --chart-values, it checks a values file against the chart's types, and prin
 The data of a Secret is never printed: the program reads it from the stack's configuration.`,
 		Example: `  crd2sdk convert issuer.yaml certificate.yaml > main.go
   kubectl get widgets -o yaml | crd2sdk convert --name widgets --crds config/crd --go-out ./widgets -
+  pulumi stack export | crd2sdk convert --state - manifests/ > main.go
   crd2sdk convert --chart-values values.yaml --language hcl > main.tf`,
 		Args: func(_ *cobra.Command, manifests []string) error {
 			if (chartValues == "") == (len(manifests) == 0) {
@@ -42,7 +44,7 @@ The data of a Secret is never printed: the program reads it from the stack's con
 			if chartValues != "" {
 				converted, err = gen.ConvertValues(cmd.Context(), cfg, options, language, chartValues)
 			} else {
-				converted, err = gen.Convert(cmd.Context(), cfg, options, language, manifests)
+				converted, err = gen.ConvertRunning(cmd.Context(), cfg, options, language, manifests, running)
 			}
 			done()
 			if err != nil {
@@ -60,5 +62,9 @@ The data of a Secret is never printed: the program reads it from the stack's con
 	registerTimeout(cmd)
 	cmd.Flags().StringVar(&language, "language", "go", "the program's `language`: go or typescript, or hcl for --chart-values")
 	cmd.Flags().StringVar(&chartValues, "chart-values", "", "a values `file` to turn into the call that installs the chart")
+	cmd.Flags().StringVar(&running.State, "state", "", "a `file` from pulumi stack export, or -: its objects, such as a ConfigFile's, are kept through aliases")
+	cmd.Flags().BoolVar(&running.Import, "import", false, "the objects are running, and in no stack: import them")
+	cmd.MarkFlagsMutuallyExclusive("chart-values", "state")
+	cmd.MarkFlagsMutuallyExclusive("chart-values", "import")
 	return cmd
 }

@@ -66,7 +66,7 @@ func Read(ctx context.Context, input Input) ([]*Object, []LeftOut, error) {
 		}
 	}
 	if err := diags.Err(); err != nil {
-		return nil, nil, errors.New(withoutAnchors(err.Error()))
+		return nil, nil, err
 	}
 	if len(p.objects)+len(p.leftOut) == 0 {
 		return nil, nil, errors.New("the input holds no objects")

@@ -1,6 +1,8 @@
 package yamldoc
 
 import (
+	"unicode/utf8"
+
 	"go.yaml.in/yaml/v3"
 
 	"github.com/crd2sdk/crd2sdk/gen/diag"
@@ -40,6 +42,12 @@ func (n *normalizer) node(node *yaml.Node, depth int, aliased bool) *yaml.Node {
 		n.stopped = true
 		n.errorf(node, "aliases expand to more than the limit of %d nodes", MaxAliasNodes)
 		return node
+	}
+	// Kubernetes and Helm read the text that a !!binary value stands for.
+	if node.Tag == "!!binary" {
+		if text := ""; node.Decode(&text) == nil && utf8.ValidString(text) {
+			node.Tag, node.Style, node.Value = "!!str", yaml.DoubleQuotedStyle, text
+		}
 	}
 	for i, child := range node.Content {
 		node.Content[i] = n.node(child, depth+1, aliased)

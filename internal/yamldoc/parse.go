@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 
@@ -95,6 +96,9 @@ var (
 	templateLine = regexp.MustCompile(`(?m)^[ \t]*(?:[\w./-]+: +|- )?\{\{`)
 )
 
+// NoAnchor replaces a parser's complaint about an alias, which quotes its name: a password that starts with * is taken for one.
+const NoAnchor = "a value starts with *, but names no anchor; put it in quotes"
+
 const templateMessage = "this is a Helm template, not plain YAML; pass its chart with --chart, or render it first"
 
 func syntaxError(file string, data []byte, err error) error {
@@ -104,6 +108,13 @@ func syntaxError(file string, data []byte, err error) error {
 		if line, err := strconv.Atoi(m[1]); err == nil {
 			problem.Pos.Line = line
 		}
+	}
+	if rest, found := strings.CutPrefix(problem.Message, "invalid YAML: unknown anchor '"); found {
+		problem.Message = "invalid YAML: " + NoAnchor
+		if at := bytes.Index(data, []byte("*"+strings.TrimSuffix(rest, "' referenced"))); at >= 0 {
+			problem.Pos.Line = 1 + bytes.Count(data[:at], []byte("\n"))
+		}
+		return problem
 	}
 	// The parser names the line where the enclosing block began or the one before the fault, so look a little further.
 	number := 0

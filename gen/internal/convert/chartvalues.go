@@ -22,13 +22,12 @@ type Finding struct {
 // As in Helm, later documents are merged over earlier ones, and all of them over the chart's defaults.
 func ReadValues(pkg *model.Package, defaults map[string]any, files []yamldoc.File, diags *diag.List) (*Program, []Finding) {
 	values := pkg.Chart.Values
-	r := &reader{program: &Program{Package: pkg, Values: &Value{Type: values}}, diags: diags, taken: map[string]bool{}}
+	r := newReader(&Program{Package: pkg, Values: &Value{Type: values}}, diags)
 	for _, file := range files {
 		r.file = file.Name
 		for _, document := range yamldoc.ParseValues(file.Name, file.Data, diags) {
-			if !yamldoc.IsNull(document) {
-				r.program.Values.merge(r.value(document, slot{declared: values, as: values, path: "values", name: pkg.Name, defaults: defaults}))
-			}
+			r.copies.learn(document)
+			r.program.Values.merge(r.value(document, slot{declared: values, as: values, path: "values", name: pkg.Name, defaults: defaults, inValues: true}))
 		}
 	}
 	return r.program, r.findings

@@ -2,6 +2,7 @@ package convert
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,13 +18,16 @@ const pulumiPath = golang.PulumiImport
 
 // Go prints a program as a main package whose function "resources" declares everything.
 func Go(p *Program, options golang.Options) ([]byte, error) {
-	g := &goPrinter{options: options, file: jen.NewFile("main"), variables: map[*Object]string{}}
+	g := &goPrinter{options: options, file: jen.NewFile("main")}
 	g.file.ImportName(pulumiPath, "pulumi")
 	g.file.ImportName(pulumiPath+"/config", "config")
 	g.file.Func().Id("main").Params().Block(jen.Qual(pulumiPath, "Run").Call(jen.Id("resources"))).Line()
 	g.file.Func().Id("resources").Params(jen.Id("ctx").Op("*").Qual(pulumiPath, "Context")).Error().BlockFunc(func(body *jen.Group) {
 		g.resources(body, p)
 	})
+	if g.usesNull {
+		g.null()
+	}
 	var source bytes.Buffer
 	err := g.file.Render(&source)
 	return source.Bytes(), err
@@ -33,8 +37,9 @@ type goPrinter struct {
 	options golang.Options
 	file    *jen.File
 	// module is that of the resource being printed, whose path names its values use.
-	module    *model.Module
-	variables map[*Object]string
+	module *model.Module
+	// isStock is set while the constructor is one of pulumi-kubernetes, and usesNull once such a one has got a null.
+	isStock, usesNull bool
 }
 
 func (g *goPrinter) resources(body *jen.Group, p *Program) {
@@ -49,11 +54,6 @@ func (g *goPrinter) resources(body *jen.Group, p *Program) {
 	}
 	if p.Values != nil {
 		g.create(body, "_", g.name(pkg.Root, "New"+pkg.Chart.Component), pkg.Name, g.arguments(pkg.Root, pkg.Chart.Component, p.withRemovals()))
-	}
-	for _, o := range p.Objects {
-		if o.Namespace != nil && g.variables[o.Namespace] == "" {
-			g.variables[o.Namespace] = "namespace" + strconv.Itoa(len(g.variables)+1)
-		}
 	}
 	for _, o := range p.Objects {
 		g.object(body, o)
@@ -71,16 +71,35 @@ func (g *goPrinter) object(body *jen.Group, o *Object) {
 		module, name = &model.Module{Role: model.CoreModule, Path: "apiextensions", Name: "apiextensions"}, "CustomResource"
 		identity = []jen.Code{field("ApiVersion", pulumi("String", jen.Lit(o.APIVersion))), field("Kind", pulumi("String", jen.Lit(o.Kind)))}
 	}
-	g.module = module
-	arguments := []jen.Code{g.arguments(module, name, o.Args, identity...)}
-	if o.Namespace != nil {
-		arguments = append(arguments, pulumi("DependsOn", jen.Index().Qual(pulumiPath, "Resource").Values(jen.Id(g.variables[o.Namespace]))))
+	g.module, g.isStock = module, o.Resource == nil
+	arguments := []jen.Code{g.arguments(module, name, withOverlay(o.Args), identity...)}
+	g.create(body, cmp.Or(o.Variable, "_"), g.name(module, "New"+name), o.Name, append(arguments, goOptions(o)...)...)
+}
+
+func goOptions(o *Object) (options []jen.Code) {
+	if len(o.DependsOn) > 0 {
+		options = append(options, pulumi("DependsOn", jen.Index().Qual(pulumiPath, "Resource").ValuesFunc(func(list *jen.Group) {
+			for _, needed := range o.DependsOn {
+				list.Id(needed.Variable)
+			}
+		})))
 	}
-	variable, isUsed := g.variables[o]
-	if !isUsed {
-		variable = "_"
+	if o.FormerURN != "" {
+		urn := jen.Lit("urn:pulumi:").Op("+").Id("ctx").Dot("Stack").Call().Op("+").Lit("::").Op("+").Id("ctx").Dot("Project").Call().Op("+").Lit("::" + o.FormerURN)
+		options = append(options, pulumi("Aliases", jen.Index().Qual(pulumiPath, "Alias").Values(jen.Values(field("URN", pulumi("URN", urn))))))
 	}
-	g.create(body, variable, g.name(module, "New"+name), o.Name, arguments...)
+	if o.ImportID != "" {
+		options = append(options, pulumi("Import", pulumi("ID", jen.Lit(o.ImportID))))
+	}
+	return options
+}
+
+// null declares a null for the constructors of pulumi-kubernetes, which do not know the SDK's own.
+func (g *goPrinter) null() {
+	nothing := pulumi("ToOutput", jen.True()).Dot("ApplyT").Call(jen.Func().Params(jen.Bool()).Any().Block(jen.Return(jen.Nil())))
+	g.file.Line().Comment("null is sent as null. Pulumi drops a nil, unless it comes from an output with a dependency.")
+	g.file.Func().Id("null").Params(jen.Id("ctx").Op("*").Qual(pulumiPath, "Context")).Qual(pulumiPath, "Output").Block(
+		jen.Return(jen.Qual(pulumiPath, "OutputWithDependencies").Call(jen.Id("ctx").Dot("Context").Call(), nothing, jen.Op("&").Qual(pulumiPath, "ResourceState").Values())))
 }
 
 func (g *goPrinter) create(body *jen.Group, variable string, constructor *jen.Statement, name string, arguments ...jen.Code) {
@@ -102,14 +121,14 @@ func (g *goPrinter) name(m *model.Module, name string) *jen.Statement {
 		alias = strings.ReplaceAll(m.Path, "/", "")
 	}
 	// The program's own variables and functions are no names for a package.
-	if alias[0] <= '9' || slices.Contains([]string{"ctx", "err", "secrets", "resources", "pulumi", "config"}, alias) || strings.HasPrefix(alias, "namespace") {
+	if alias[0] <= '9' || slices.Contains([]string{"ctx", "err", "secrets", "resources", "null", "pulumi", "config"}, alias) {
 		alias = "sdk" + alias
 	}
 	g.file.ImportAlias(g.options.Import(m), alias)
 	return jen.Qual(g.options.Import(m), name)
 }
 
-func pulumi(function string, argument jen.Code) jen.Code {
+func pulumi(function string, argument jen.Code) *jen.Statement {
 	return jen.Qual(pulumiPath, function).Call(argument)
 }
 
@@ -154,6 +173,11 @@ func (g *goPrinter) value(v *Value) jen.Code {
 		return jen.Id("secrets").Dot("RequireSecret").Call(jen.Lit(v.SecretKey))
 	case v.Constant != "":
 		return g.name(g.module, v.Constant)
+	case v.Ref != nil:
+		return jen.Id(v.Ref.Target.Variable).Dot(v.Ref.Method).Call()
+	case v.Type.Kind == model.Any && g.isStock:
+		g.usesNull = true
+		return jen.Id("null").Call(jen.Id("ctx"))
 	case v.Type.Kind == model.Any:
 		return g.name(&model.Module{Path: "readiness", Name: "readiness"}, "Null")
 	}

@@ -3,7 +3,6 @@ package convert
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -17,8 +16,8 @@ const tsIndent = "    "
 // TypeScript prints a program as the index.ts of a Pulumi project.
 func TypeScript(p *Program, options nodejs.Options) []byte {
 	pkg := p.Package
-	ts := &tsPrinter{alias: names.TypeScriptIdentifier(pkg.Root.Name), variables: map[*Object]string{}}
-	if slices.Contains([]string{"k8s", "pulumi", "secrets"}, ts.alias) || strings.HasPrefix(ts.alias, "namespace") {
+	ts := &tsPrinter{alias: names.TypeScriptIdentifier(pkg.Root.Name)}
+	if slices.Contains([]string{"k8s", "pulumi", "secrets"}, ts.alias) {
 		ts.alias = "sdk"
 	}
 	var statements []string
@@ -34,11 +33,6 @@ func TypeScript(p *Program, options nodejs.Options) []byte {
 		ts.inValues = false
 	}
 	for _, o := range p.Objects {
-		if o.Namespace != nil && ts.variables[o.Namespace] == "" {
-			ts.variables[o.Namespace] = "namespace" + strconv.Itoa(len(ts.variables)+1)
-		}
-	}
-	for _, o := range p.Objects {
 		statements = append(statements, ts.resource(o))
 	}
 
@@ -46,7 +40,7 @@ func TypeScript(p *Program, options nodejs.Options) []byte {
 	if ts.usesKubernetes {
 		imports = append(imports, `import * as k8s from "@pulumi/kubernetes";`)
 	}
-	if len(p.Secrets) > 0 {
+	if len(p.Secrets) > 0 || slices.ContainsFunc(p.Objects, func(o *Object) bool { return o.FormerURN != "" }) {
 		imports = append(imports, `import * as pulumi from "@pulumi/pulumi";`)
 	}
 	if ts.usesSDK {
@@ -57,7 +51,6 @@ func TypeScript(p *Program, options nodejs.Options) []byte {
 
 type tsPrinter struct {
 	alias                   string
-	variables               map[*Object]string
 	usesSDK, usesKubernetes bool
 	// inValues is set within chart values, whose open objects take other keys as they are.
 	inValues bool
@@ -93,13 +86,30 @@ func (ts *tsPrinter) resource(o *Object) string {
 	}
 	ts.usesKubernetes = ts.usesKubernetes || o.Resource == nil
 	arguments := []string{args}
-	if o.Namespace != nil {
-		arguments = append(arguments, "{ dependsOn: "+ts.variables[o.Namespace]+" }")
+	if options := tsOptions(o); len(options) > 0 {
+		arguments = append(arguments, "{ "+strings.Join(options, ", ")+" }")
 	}
-	if variable := ts.variables[o]; variable != "" {
-		return "const " + variable + " = " + construct(class, o.Name, arguments...)
+	if o.Variable != "" {
+		return "const " + o.Variable + " = " + construct(class, o.Name, arguments...)
 	}
 	return construct(class, o.Name, arguments...)
+}
+
+func tsOptions(o *Object) (options []string) {
+	var needed []string
+	for _, other := range o.DependsOn {
+		needed = append(needed, other.Variable)
+	}
+	if len(needed) > 0 {
+		options = append(options, "dependsOn: ["+strings.Join(needed, ", ")+"]")
+	}
+	if o.FormerURN != "" {
+		options = append(options, "aliases: [`urn:pulumi:${pulumi.getStack()}::${pulumi.getProject()}::"+inTemplate(o.FormerURN)+"`]")
+	}
+	if o.ImportID != "" {
+		options = append(options, "import: "+nodejs.Quote(o.ImportID))
+	}
+	return options
 }
 
 // block prints one element a line. indent is that of the line on which it opens.
@@ -138,8 +148,13 @@ func (ts *tsPrinter) object(v *Value, indent string) string {
 }
 
 func (ts *tsPrinter) value(v *Value, indent string) string {
-	if v.SecretKey != "" {
+	switch {
+	case v.SecretKey != "":
 		return "secrets.requireSecret(" + nodejs.Quote(v.SecretKey) + ")"
+	case v.Ref != nil:
+		return v.Ref.Target.Variable + "." + v.Ref.TypeScriptMethod + "()"
+	case v.Forced:
+		return "null as never"
 	}
 	switch v.Type.Kind {
 	case model.Any:
@@ -168,7 +183,11 @@ func (ts *tsPrinter) value(v *Value, indent string) string {
 func tsString(text string) string {
 	unprintable := func(r rune) bool { return r != '\n' && r != '\t' && !unicode.IsPrint(r) }
 	if strings.Contains(strings.TrimSpace(text), "\n") && !strings.ContainsFunc(text, unprintable) {
-		return "`" + strings.NewReplacer(`\`, `\\`, "`", "\\`", "${", `\${`).Replace(text) + "`"
+		return "`" + inTemplate(text) + "`"
 	}
 	return nodejs.Quote(text)
+}
+
+func inTemplate(text string) string {
+	return strings.NewReplacer(`\`, `\\`, "`", "\\`", "${", `\${`).Replace(text)
 }

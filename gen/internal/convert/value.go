@@ -1,9 +1,7 @@
 package convert
 
 import (
-	"encoding/json"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,7 +13,7 @@ import (
 	"github.com/crd2sdk/crd2sdk/internal/yamldoc"
 )
 
-// Value is a checked value. What it holds depends on Type.Kind, which is Any only for a null in a list.
+// Value is a checked value. What it holds depends on Type.Kind, which is Any only for a null.
 type Value struct {
 	// Type is the SDK's type, or where that is "any", one that fits the value.
 	Type *model.Type
@@ -24,7 +22,11 @@ type Value struct {
 	Constant string
 	// SecretKey, in place of Literal, is the configuration key that holds a string.
 	SecretKey string
-	Items     []*Value
+	// Ref, in place of Entries, is a method of another object that returns just those entries.
+	Ref *Ref
+	// Forced marks a null that the server stores, in a place whose type has no null.
+	Forced bool
+	Items  []*Value
 	// Entries keep the order of the input.
 	Entries []Entry
 }
@@ -37,16 +39,21 @@ type Entry struct {
 	Value *Value
 }
 
-// text returns the scalar that keys lead to, or "".
-func (v *Value) text(keys ...string) string {
-	for _, key := range keys {
-		i := slices.IndexFunc(v.Entries, func(e Entry) bool { return e.Key == key })
-		if i < 0 {
-			return ""
-		}
-		v = v.Entries[i].Value
+// entry returns the value of a key, or nil.
+func (v *Value) entry(key string) *Value {
+	if i := slices.IndexFunc(v.Entries, func(e Entry) bool { return e.Key == key }); i >= 0 {
+		return v.Entries[i].Value
 	}
-	return v.Literal.Text()
+	return nil
+}
+
+// children returns the items and the values of the entries.
+func (v *Value) children() []*Value {
+	children := slices.Clone(v.Items)
+	for _, entry := range v.Entries {
+		children = append(children, entry.Value)
+	}
+	return children
 }
 
 // slot is where a value goes.
@@ -58,16 +65,18 @@ type slot struct {
 	// defaults is what the chart has here, if the value is merged over that.
 	defaults map[string]any
 	// name starts the configuration key of a secret here.
-	name           string
-	inCore, secret bool
+	name string
+	// inCore is set below a core type, builtIn in an object of a core kind, and inValues among a chart's values.
+	inCore, builtIn, inValues bool
+	// secret is set in a Secret's data, and nearSecret in an object that is a Secret or holds one.
+	secret, nearSecret bool
 }
 
 var anything = &model.Type{}
 
 func (r *reader) value(node *yaml.Node, at slot) *Value {
 	found := typeOf(node)
-	if !at.accepts(node, found) {
-		r.misfit(node, at.keys, "%s must be of type %s, not %s", at.path, spell(at.declared), found.Kind)
+	if !r.fits(node, found, at) {
 		return &Value{Type: found}
 	}
 	if at.as.Kind == model.Any {
@@ -81,128 +90,114 @@ func (r *reader) value(node *yaml.Node, at slot) *Value {
 	case yaml.MappingNode:
 		r.entries(v, node, at)
 	case yaml.SequenceNode:
-		for i, item := range node.Content {
-			inner := at
-			inner.declared, inner.as, inner.path = at.declared.Elem, at.as.Elem, fmt.Sprintf("%s[%d]", at.path, i)
-			inner.keys, inner.defaults = append(slices.Clip(at.keys), strconv.Itoa(i)), nil
-			if !yamldoc.IsNull(item) || inner.as.Kind == model.Any {
-				v.Items = append(v.Items, r.value(item, inner))
-			}
-		}
+		r.items(v, node, at)
 	default:
 		r.scalar(v, node, at)
 	}
 	return v
 }
 
-func typeOf(node *yaml.Node) *model.Type {
-	switch node.Kind {
-	case yaml.MappingNode:
-		return &model.Type{Kind: model.Map, Elem: anything}
-	case yaml.SequenceNode:
-		return &model.Type{Kind: model.List, Elem: anything}
-	}
-	kinds := map[string]model.Kind{"!!str": model.String, "!!int": model.Int, "!!float": model.Number, "!!bool": model.Bool}
-	t := &model.Type{Kind: kinds[yamldoc.Tag(node)]}
-	var number float64
-	if t.Kind == model.Number && json.Unmarshal(yamldoc.JSON(node), &number) != nil {
-		t.Kind = model.String
-	} else if t.Kind == model.Number && number == math.Trunc(number) && math.Abs(number) < 1<<53 {
-		t.Kind = model.Int
-	}
-	return t
-}
-
-func (at slot) accepts(node *yaml.Node, found *model.Type) bool {
-	fits := func(kind model.Kind) bool {
-		return kind == found.Kind || kind == model.Object && found.Kind == model.Map || kind == model.Number && found.Kind == model.Int
-	}
-	// Kubernetes takes a number for a quantity, which core types hold as text.
-	if at.inCore && at.as.Kind == model.String && (found.Kind == model.Int || found.Kind == model.Number) {
-		return true
-	}
-	if at.declared.Kind == model.Any {
-		return at.declared.Accepts == nil || yamldoc.IsNull(node) || slices.ContainsFunc(at.declared.Accepts, fits)
-	}
-	return fits(at.declared.Kind)
-}
-
-func spell(t *model.Type) string {
-	if t.Kind != model.Any {
-		return t.Kind.String()
-	}
-	return t.Accepted(" or ")
-}
-
-func (r *reader) scalar(v *Value, node *yaml.Node, at slot) {
-	if at.secret && !yamldoc.IsNull(node) {
-		v.Type, v.SecretKey = &model.Type{Kind: model.String}, r.unique("secret", configKey(at.name))
-		r.program.Secrets = append(r.program.Secrets, Secret{v.SecretKey, yamldoc.Pos(r.file, node)})
-		return
-	}
-	v.Literal = model.Literal(yamldoc.JSON(node))
-	if v.Type.Kind == model.String && v.Literal[0] != '"' {
-		v.Literal = model.Literal(strconv.Quote(string(v.Literal)))
-	}
-	if len(at.declared.Enum) == 0 {
-		return
-	}
-	switch i := slices.Index(at.declared.Enum, v.Literal); {
-	case i < 0:
-		r.misfit(node, at.keys, "%s must be one of %s, not %s", at.path, at.declared.Enum, v.Literal)
-	case at.declared.Kind == v.Type.Kind && at.declared.Constants != nil:
-		v.Constant = at.declared.Constants[i]
-	}
-}
-
-func configKey(name string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '_' || r >= '0' && r <= '9' || r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' {
-			return r
+func (r *reader) items(v *Value, node *yaml.Node, at slot) {
+	for i, item := range node.Content {
+		inner := at
+		inner.declared, inner.as, inner.path = at.declared.Elem, at.as.Elem, fmt.Sprintf("%s[%d]", at.path, i)
+		inner.keys, inner.defaults = append(slices.Clip(at.keys), strconv.Itoa(i)), nil
+		switch {
+		case !yamldoc.IsNull(item):
+			v.Items = append(v.Items, r.value(item, inner))
+		case inner.as.Kind == model.Any, inner.declared.Nullable && !at.inValues:
+			v.Items = append(v.Items, null(inner))
+		case at.inValues:
+			r.warnf(item, "%s is null, and is left out", inner.path)
+		default:
+			r.misfit(item, inner.keys, "%s must be of type %s, not null", inner.path, spell(inner.declared))
 		}
-		return '-'
-	}, name)
+	}
+}
+
+func null(at slot) *Value {
+	return &Value{Type: anything, Forced: at.as.Kind != model.Any || at.as.Accepts != nil}
 }
 
 func (r *reader) entries(v *Value, node *yaml.Node, at slot) {
-	isSecret := yamldoc.Text(node, "kind") == "Secret" && yamldoc.Text(node, "apiVersion") == "v1"
 	sdk := at.as
 	if sdk.Shape.IsCore() {
 		sdk, at.inCore = sdk.Shape.Type, true
 	}
+	if len(at.keys) == 0 {
+		at.nearSecret = holdsSecret(node)
+	}
 	for key, item := range yamldoc.Pairs(node) {
-		entry, inner := Entry{Key: key.Value}, at
-		inner.path, inner.secret = at.path+"."+key.Value, at.secret || isSecret && (key.Value == "data" || key.Value == "stringData")
+		entry, inner := Entry{Key: wireName(sdk, key.Value)}, at
+		inner.path, inner.secret = at.path+"."+key.Value, at.secret || isSecretData(node, key)
 		inner.keys = append(slices.Clip(at.keys), key.Value)
 		inner.defaults, _ = at.defaults[key.Value].(map[string]any)
 		if at.secret {
 			inner.name += "-" + key.Value
 		}
-		switch field := at.declared.Field(key.Value); {
-		case yamldoc.IsNull(item):
-			if at.defaults[key.Value] != nil {
-				r.remove(inner.keys)
-			}
-			continue
+		switch field := at.declared.Field(entry.Key); {
 		case at.as.Kind == model.Map:
 			inner.declared, inner.as = at.declared.Elem, at.as.Elem
 		case field != nil:
-			entry.Field = sdk.Field(key.Value)
+			entry.Field = sdk.Field(entry.Key)
 			inner.declared, inner.as = field.Type, entry.Field.Type
+			if isNestedSchema(sdk, entry.Key, item) {
+				inner.declared, inner.as = sdk, sdk
+			}
 		case at.declared.TakesOthers():
+			inner.declared, inner.as = anything, anything
+		case at.inValues && yamldoc.IsNull(item):
 			inner.declared, inner.as = anything, anything
 		default:
 			r.misfit(key, inner.keys, "%s has no field %q%s", at.path, key.Value, diag.Suggest(key.Value, fieldNames(at.declared)))
 			continue
 		}
-		entry.Value = r.value(item, inner)
+		if !yamldoc.IsNull(item) {
+			entry.Value = r.value(item, inner)
+		} else if entry.Value = r.nullEntry(key, entry.Field, at, inner); entry.Value == nil {
+			continue
+		}
 		v.Entries = append(v.Entries, entry)
 	}
 	for _, field := range at.declared.Fields {
-		if field.Required && !at.declared.Partial && yamldoc.IsNull(yamldoc.Get(node, field.Name)) {
+		if field.Required && !at.declared.Partial && v.entry(field.Name) == nil {
 			r.misfit(node, at.keys, "%s lacks the required field %q", at.path, field.Name)
 		}
 	}
+}
+
+// nullEntry returns the value of a key that is null, or nil where leaving the key out means the same.
+func (r *reader) nullEntry(key *yaml.Node, field *model.Field, owner, at slot) *Value {
+	byDefault, hasDefault := owner.defaults[key.Value]
+	switch {
+	case at.inValues && byDefault != nil:
+		r.remove(at.keys)
+	case at.inValues && (field != nil || hasDefault):
+	case at.inValues:
+		r.warnf(key, "%s is null, and is left out, since the chart has no default there to remove", at.path)
+	case at.declared.Nullable, field == nil && at.declared.Kind == model.Any && at.declared.Accepts == nil:
+		return null(at)
+	case field == nil && at.declared.Kind == model.String && (at.builtIn || at.keys[0] == "metadata"):
+		// The server's own maps take a null for empty text, while kubectl apply drops the key.
+		r.warnf(key, `%s is null, and is left out; write "" for an empty value`, at.path)
+	}
+	return nil
+}
+
+// isSchema reports whether t is the type of a schema within a CustomResourceDefinition.
+func isSchema(t *model.Type) bool { return t.Shape.IsCore() && t.Shape.Name == "JSONSchemaProps" }
+
+// wireName returns Pulumi's name for a key, which has underscores in a schema's x-kubernetes- keys.
+func wireName(owner *model.Type, key string) string {
+	if isSchema(owner) {
+		return strings.ReplaceAll(key, "-", "_")
+	}
+	return key
+}
+
+// isNestedSchema finds the schemas that Go leaves untyped, because their key may also hold a list or a boolean.
+func isNestedSchema(owner *model.Type, key string, item *yaml.Node) bool {
+	return isSchema(owner) && item.Kind == yaml.MappingNode && slices.Contains([]string{"items", "additionalItems", "additionalProperties"}, key)
 }
 
 func fieldNames(t *model.Type) []string {

@@ -4,6 +4,7 @@ package core
 
 import (
 	_ "embed"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -36,11 +37,15 @@ func Version() string {
 	return strings.TrimSpace(version)
 }
 
-var load = sync.OnceValue(func() *catalog {
+var load = sync.OnceValue(func() *catalog { return parseCatalog(catalogText, nil) })
+
+// parseCatalog reads the types in text, whose fields may also have those of base.
+func parseCatalog(text string, base map[string]*model.Shape) *catalog {
 	c := &catalog{shapes: map[string]*model.Shape{}, byField: map[string][]*model.Type{}}
+	maps.Copy(c.shapes, base)
 	modules := map[string]*model.Module{}
 	var fieldLists [][]string
-	for _, line := range strings.Split(strings.TrimSpace(catalogText), "\n")[1:] {
+	for _, line := range strings.Split(strings.TrimSpace(text), "\n")[1:] {
 		words := strings.Fields(line)
 		path, name, _ := strings.Cut(words[0], ".")
 		if modules[path] == nil {
@@ -66,16 +71,13 @@ var load = sync.OnceValue(func() *catalog {
 		shape.Type.SortFields()
 	}
 	return c
-})
+}
 
 // onlyInGo are the types that the npm package lacks. tests/typescript holds the whole catalog against that package.
 var onlyInGo = []string{
 	"APIGroup", "APIResource", "ComponentCondition", "ComponentStatus", "DeleteOptions", "FieldSelectorRequirement",
 	"GroupVersionForDiscovery", "Preconditions", "ServerAddressByClientCIDR",
 }
-
-// quantityFields hold a quantity, or a map of them. pulumi-kubernetes declares them as plain text.
-var quantityFields = []string{"limits", "requests", "overhead", "sizeLimit", "divisor", "averageValue"}
 
 func (c *catalog) addField(owner *model.Type, text string) {
 	parts := strings.Split(text, ":")
@@ -87,9 +89,6 @@ func (c *catalog) addField(owner *model.Type, text string) {
 	// Go does not show whether a list, a map or an untyped field is required.
 	owner.Fields = append(owner.Fields, &model.Field{Name: parts[0], GoName: parts[1], Type: t, Required: !optional && t.Elem == nil && t.Kind != model.Any})
 	leaf := t.Leaf()
-	if leaf.Kind == model.String && slices.Contains(quantityFields, parts[0]) && t.Kind != model.List {
-		leaf.Quantity = true
-	}
 	if leaf.Kind == model.Object && !slices.ContainsFunc(c.byField[parts[0]], func(known *model.Type) bool {
 		return known.Leaf() == leaf && slices.Equal(known.Nesting(), t.Nesting())
 	}) {
@@ -112,6 +111,9 @@ func (c *catalog) parse(spelling string) *model.Type {
 			return &model.Type{Kind: kind}
 		}
 	}
+	if spelling == "quantity" {
+		return &model.Type{Kind: model.String, Quantity: true}
+	}
 	if spelling == "int-or-string" {
 		return &model.Type{Accepts: []model.Kind{model.String, model.Int}}
 	}
@@ -133,6 +135,3 @@ func Type(spelling string) *model.Type {
 
 // Metadata returns the type of an object's metadata. It is shared, and must not be changed.
 func Metadata() *model.Type { return load().shapes["meta/v1.ObjectMeta"].Type }
-
-// Resource returns a new copy of the type of a whole object of a built-in kind, or nil. module is such as "apps/v1".
-func Resource(module, kind string) *model.Type { return Type(module + "." + kind + "Type") }

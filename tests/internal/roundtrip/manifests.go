@@ -117,7 +117,7 @@ func expected(want, got any, quantity bool) any {
 		gotObject, _ := got.(map[string]any)
 		object := map[string]any{}
 		for key, value := range want {
-			if value != nil {
+			if _, sent := gotObject[key]; value != nil || sent {
 				object[key] = expected(value, gotObject[key], quantity || slices.Contains(quantityFields, key))
 			}
 		}
@@ -142,4 +142,4 @@ func expected(want, got any, quantity bool) any {
 }
 
 // quantityFields are those of core types that hold a quantity, or a map of them.
-var quantityFields = []string{"limits", "requests", "overhead", "sizeLimit", "divisor"}
+var quantityFields = []string{"limits", "requests", "overhead", "sizeLimit", "divisor", "hard"}

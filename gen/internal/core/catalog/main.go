@@ -1,5 +1,5 @@
-// Command catalog writes catalog.txt: the object types that the required version of pulumi-kubernetes declares in
-// the API groups that CRDs and charts borrow from.
+// Command catalog lists the object types that the required version of pulumi-kubernetes declares. catalog.txt gets the
+// API groups that CRDs and charts borrow from, and kinds.txt all the others.
 package main
 
 import (
@@ -9,16 +9,16 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"io/fs"
 	"log"
 	"maps"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
-
-	"github.com/pulumi/pulumi/pkg/v3/codegen/cgstrings"
 )
 
 const sdkModule = "github.com/pulumi/pulumi-kubernetes/sdk/v4"
@@ -32,15 +32,29 @@ func main() {
 		log.Fatal(err)
 	}
 	version, dir, _ := strings.Cut(strings.TrimSpace(string(found)), " ")
+	dir = filepath.Join(dir, "go/kubernetes")
+	all, _ := fs.Glob(os.DirFS(dir), "*/v[0-9]*/pulumiTypes.go") // The pattern is valid.
+	var others []string
+	for _, name := range all {
+		// Helm's types are Pulumi's own.
+		if module := path.Dir(name); !slices.Contains(modules, module) && path.Dir(module) != "helm" {
+			others = append(others, module)
+		}
+	}
+	write("catalog.txt", version, dir, modules)
+	write("kinds.txt", version, dir, others)
+}
+
+func write(name, version, dir string, modules []string) {
 	text := bytes.NewBufferString(version + "\n")
 	for _, module := range modules {
-		file, err := parser.ParseFile(token.NewFileSet(), filepath.Join(dir, "go/kubernetes", module, "pulumiTypes.go"), nil, parser.SkipObjectResolution)
+		file, err := parser.ParseFile(token.NewFileSet(), filepath.Join(dir, module, "pulumiTypes.go"), nil, parser.SkipObjectResolution)
 		if err != nil {
 			log.Fatal(err)
 		}
-		writeModule(text, module, file, filepath.Join(dir, "go/kubernetes", module))
+		writeModule(text, module, file, filepath.Join(dir, module))
 	}
-	if err := os.WriteFile("catalog.txt", text.Bytes(), 0o666); err != nil {
+	if err := os.WriteFile(name, text.Bytes(), 0o666); err != nil {
 		log.Fatal(err)
 	}
 }
@@ -64,7 +78,11 @@ func writeModule(text *bytes.Buffer, module string, file *ast.File, dir string) 
 		fmt.Fprintf(text, "%s.%s %s [%s]", module, name, kubernetesName(name, dir), strings.Join(forms, ","))
 		for _, field := range plain.Fields.List {
 			wireName := reflect.StructTag(strings.Trim(field.Tag.Value, "`")).Get("pulumi")
-			fmt.Fprintf(text, " %s:%s:%s", wireName, field.Names[0].Name, spell(module, field.Type))
+			spelling := spell(module, field.Type)
+			if quantities()[module+"."+kubernetesName(name, dir)+"."+wireName] {
+				spelling = strings.TrimSuffix(spelling, "string") + "quantity"
+			}
+			fmt.Fprintf(text, " %s:%s:%s", wireName, field.Names[0].Name, spelling)
 		}
 		text.WriteByte('\n')
 	}
@@ -73,7 +91,8 @@ func writeModule(text *bytes.Buffer, module string, file *ast.File, dir string) 
 // kubernetesName drops the "Type" that Go adds where a resource, which has a file of its own in dir, has the same name.
 func kubernetesName(name, dir string) string {
 	resource, cut := strings.CutSuffix(name, "Type")
-	if _, err := os.Stat(filepath.Join(dir, cgstrings.Camel(resource)+".go")); cut && err == nil {
+	files, _ := os.ReadDir(dir) // Its types have just been read from there.
+	if cut && slices.ContainsFunc(files, func(f fs.DirEntry) bool { return strings.EqualFold(f.Name(), resource+".go") }) {
 		return resource
 	}
 	return name
@@ -88,7 +107,7 @@ func spell(module string, expr ast.Expr) string {
 	case *ast.MapType:
 		return "map[string]" + spell(module, t.Value)
 	case *ast.SelectorExpr:
-		return strings.Replace(types.ExprString(t), "v1.", "/v1.", 1)
+		return strings.Replace(types.ExprString(t), "v1", "/v1", 1)
 	case *ast.Ident:
 		if t.IsExported() {
 			return module + "." + t.Name
