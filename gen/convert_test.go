@@ -132,6 +132,7 @@ func TestConvertWarnsOfWhatAStackWouldLose(t *testing.T) {
 		{pin("name: a", ""), state("edge", one), false, `objects on the provider "edge"`},
 		{pin("name: b", ""), state("default", one), false, "has no Pin b, so the program creates it"},
 		{pin("name: b, namespace: one", ""), state("default", one), true, `import: "one/b"`},
+		{builtIn("Service", "name: b", ""), "", true, "});\nwarning: objects of Kubernetes' own kinds, and those with secrets, are adopted"},
 		{pin("generateName: b-", ""), "", true, "cannot be imported"},
 		{pinCRD, state("default", "apiextensions.k8s.io/v1:CustomResourceDefinition pins.demo.test"), false, "CustomResourceDefinition::pins.demo.test`"},
 		{pin("name: a", ""), "{}", false, "this is no stack's state"},

@@ -16,6 +16,8 @@ type Finding struct {
 	diag.Diagnostic
 	// Path leads to that part: keys, and positions in lists.
 	Path []string
+	// Reason is the Message less the path, and Suggestion the key that was probably meant.
+	Reason, Suggestion string
 }
 
 // ReadValues returns the program that installs the chart with the values in files, and what does not fit the types.
@@ -33,10 +35,24 @@ func ReadValues(pkg *model.Package, defaults map[string]any, files []yamldoc.Fil
 	return r.program, r.findings
 }
 
-// misfit records a part of the input that does not fit its type.
-func (r *reader) misfit(node *yaml.Node, keys []string, format string, args ...any) {
-	r.errorf(node, format, args...)
-	r.findings = append(r.findings, Finding{diag.Diagnostic{Pos: yamldoc.Pos(r.file, node), Message: fmt.Sprintf(format, args...)}, keys})
+// misfit records a part of the input that does not fit its type. The message starts with the slot's path.
+func (r *reader) misfit(node *yaml.Node, at slot, format string, args ...any) {
+	reason := fmt.Sprintf(format, args...)
+	r.record(node, at.path+" "+reason, Finding{Path: at.keys, Reason: reason})
+}
+
+// unknown records a key that the object in a slot does not have.
+func (r *reader) unknown(key *yaml.Node, at slot) {
+	known := fieldNames(at.declared)
+	finding := Finding{Path: append(slices.Clip(at.keys), key.Value), Reason: "unknown field"}
+	finding.Suggestion, _ = diag.Nearest(key.Value, known)
+	r.record(key, fmt.Sprintf("%s has no field %q%s", at.path, key.Value, diag.Suggest(key.Value, known)), finding)
+}
+
+func (r *reader) record(node *yaml.Node, message string, finding Finding) {
+	finding.Diagnostic = diag.Diagnostic{Pos: yamldoc.Pos(r.file, node), Message: message}
+	r.diags.Add(finding.Diagnostic)
+	r.findings = append(r.findings, finding)
 }
 
 // remove records a null that takes a default away. No typed field can say that.

@@ -52,6 +52,8 @@ type Object struct {
 	FormerURN string
 	// ImportID names the running object that this resource adopts.
 	ImportID string
+	// SecretMetadata makes the output "metadata" a secret, since a running object may have its secrets in an annotation too.
+	SecretMetadata bool
 
 	// pos is where the input has the object, and id what the cluster will call it.
 	pos diag.Pos

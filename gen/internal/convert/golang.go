@@ -91,6 +91,9 @@ func goOptions(o *Object) (options []jen.Code) {
 	if o.ImportID != "" {
 		options = append(options, pulumi("Import", pulumi("ID", jen.Lit(o.ImportID))))
 	}
+	if o.SecretMetadata {
+		options = append(options, pulumi("AdditionalSecretOutputs", jen.Index().String().Values(jen.Lit("metadata"))))
+	}
 	return options
 }
 

@@ -97,6 +97,12 @@ func (r *reader) carry(o *Object, imports bool) {
 		}
 	case imports && o.id.name == "":
 		r.diags.Errorf(o.pos, "this %s has no metadata.name, so it cannot be imported", o.Kind)
+	case imports && (o.Core != nil || o.Args.hasSecret()):
+		o.SecretMetadata = o.Args.hasSecret()
+		// An import saves secret values in plain text, and takes a field that the server has filled in, such as a
+		// Service's address, for a reason to replace the object.
+		r.diags.Warnf(diag.Pos{}, "objects of Kubernetes' own kinds, and those with secrets, are adopted and not imported; "+
+			"for that one update, run: pulumi config set kubernetes:upsertExistingObjects true")
 	case imports:
 		o.ImportID = path.Join(o.id.namespace, o.id.name)
 	case r.stack.file != "":

@@ -45,7 +45,7 @@ func (r *reader) fits(node *yaml.Node, found *model.Type, at slot) bool {
 	}
 	switch {
 	case isNumber(found) && yamldoc.JSON(node)[0] == '"':
-		r.misfit(node, at.keys, "%s is a number that JSON cannot hold; put it in quotes if it is text", at.path)
+		r.misfit(node, at, "is a number that JSON cannot hold; put it in quotes if it is text")
 		return false
 	case takes(wanted.Kind), wanted.Kind == model.Any && (wanted.Accepts == nil || slices.ContainsFunc(wanted.Accepts, takes)):
 		return true
@@ -60,7 +60,7 @@ func (r *reader) fits(node *yaml.Node, found *model.Type, at slot) bool {
 	if isScalar && wanted.Kind == model.String {
 		advice = "; put it in quotes"
 	}
-	r.misfit(node, at.keys, "%s must be of type %s, not %s%s", at.path, spell(wanted), found.Kind, advice)
+	r.misfit(node, at, "must be of type %s, not %s%s", spell(wanted), found.Kind, advice)
 	return false
 }
 
@@ -85,14 +85,14 @@ func (r *reader) scalar(v *Value, node *yaml.Node, at slot) {
 		v.Literal = model.Literal(strconv.Quote(string(v.Literal)))
 	}
 	if isNumber(v.Type) && isRounded(node, v.Literal) {
-		r.misfit(node, at.keys, "%s is an integer beyond ±2^53, which Pulumi would round; give it as text if the field takes that", at.path)
+		r.misfit(node, at, "is an integer beyond ±2^53, which would be rounded; give it as text if the field takes that")
 	}
 	if len(at.declared.Enum) == 0 {
 		return
 	}
 	switch i := slices.Index(at.declared.Enum, v.Literal); {
 	case i < 0:
-		r.misfit(node, at.keys, "%s must be one of %s, not %s", at.path, at.declared.Enum, v.Literal)
+		r.misfit(node, at, "must be one of %s, not %s", at.declared.Enum, v.Literal)
 	case at.declared.Kind == v.Type.Kind && at.declared.Constants != nil:
 		v.Constant = at.declared.Constants[i]
 	}

@@ -34,6 +34,10 @@ func (r *reader) hide(v *Value, node *yaml.Node, name string) {
 	r.program.Secrets = append(r.program.Secrets, Secret{v.SecretKey, yamldoc.Pos(r.file, node)})
 }
 
+func (v *Value) hasSecret() bool {
+	return v.SecretKey != "" || slices.ContainsFunc(v.children(), (*Value).hasSecret)
+}
+
 func isAlphanumeric(r rune) bool {
 	return r >= '0' && r <= '9' || r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z'
 }

@@ -109,6 +109,9 @@ func tsOptions(o *Object) (options []string) {
 	if o.ImportID != "" {
 		options = append(options, "import: "+nodejs.Quote(o.ImportID))
 	}
+	if o.SecretMetadata {
+		options = append(options, `additionalSecretOutputs: ["metadata"]`)
+	}
 	return options
 }
 

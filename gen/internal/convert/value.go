@@ -8,7 +8,6 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/crd2sdk/crd2sdk/gen/diag"
 	"github.com/crd2sdk/crd2sdk/gen/model"
 	"github.com/crd2sdk/crd2sdk/internal/yamldoc"
 )
@@ -110,7 +109,7 @@ func (r *reader) items(v *Value, node *yaml.Node, at slot) {
 		case at.inValues:
 			r.warnf(item, "%s is null, and is left out", inner.path)
 		default:
-			r.misfit(item, inner.keys, "%s must be of type %s, not null", inner.path, spell(inner.declared))
+			r.misfit(item, inner, "must be of type %s, not null", spell(inner.declared))
 		}
 	}
 }
@@ -149,7 +148,7 @@ func (r *reader) entries(v *Value, node *yaml.Node, at slot) {
 		case at.inValues && yamldoc.IsNull(item):
 			inner.declared, inner.as = anything, anything
 		default:
-			r.misfit(key, inner.keys, "%s has no field %q%s", at.path, key.Value, diag.Suggest(key.Value, fieldNames(at.declared)))
+			r.unknown(key, at)
 			continue
 		}
 		if !yamldoc.IsNull(item) {
@@ -161,7 +160,7 @@ func (r *reader) entries(v *Value, node *yaml.Node, at slot) {
 	}
 	for _, field := range at.declared.Fields {
 		if field.Required && !at.declared.Partial && v.entry(field.Name) == nil {
-			r.misfit(node, at.keys, "%s lacks the required field %q", at.path, field.Name)
+			r.misfit(node, at, "lacks the required field %q", field.Name)
 		}
 	}
 }
