@@ -81,7 +81,7 @@ func ConvertRunning(ctx context.Context, cfg *config.Config, options Options, la
 	known := convert.Running{Import: running.Import}
 	if running.State != "" {
 		var diags diag.List
-		files := readFiles(ctx, options, []string{running.State}, &diags)
+		files := readFiles(ctx, cfg, options, []string{running.State}, &diags)
 		if len(files) != 1 {
 			return nil, cmp.Or(diags.Err(), fmt.Errorf("%s: the stack's state must be one file", running.State))
 		}
@@ -115,7 +115,7 @@ func convertFiles(ctx context.Context, cfg *config.Config, options Options, prin
 		return nil, err
 	}
 	var diags diag.List
-	program := read(sdk, readFiles(ctx, options, refs, &diags), &diags)
+	program := read(sdk, readFiles(ctx, cfg, options, refs, &diags), &diags)
 	if err := diags.Err(); err != nil {
 		return nil, err
 	}
@@ -124,8 +124,15 @@ func convertFiles(ctx context.Context, cfg *config.Config, options Options, prin
 }
 
 // readFiles reads what is no input of the SDK: the lock does not pin it, and its paths start at the working directory.
-func readFiles(ctx context.Context, options Options, refs []string, diags *diag.List) (files []yamldoc.File) {
-	reader := (&SDK{config: &config.Config{}}).reader(options)
+// In a folder it leaves out cfg's outputs.
+func readFiles(ctx context.Context, cfg *config.Config, options Options, refs []string, diags *diag.List) (files []yamldoc.File) {
+	outputs := &config.Config{}
+	for _, key := range config.OutputSettings() {
+		if out := *cfg.Setting(key); out != "" && strings.HasSuffix(key, ".out") {
+			*outputs.Setting(key) = cfg.Resolve(out)
+		}
+	}
+	reader := (&SDK{config: outputs}).reader(options)
 	for _, ref := range refs {
 		if input, err := reader.Read(ctx, ref); err != nil {
 			diags.Add(err)

@@ -37,6 +37,8 @@ type inputs struct {
 	reading                              *chart.Reading
 	values                               *model.Type
 	tree                                 *subcharts.Node
+	valueFiles                           []yamldoc.File
+	schemas                              values.Fetch
 }
 
 // readInputs reads the CRDs and the chart side by side. The result is whole only if diags has no error.
@@ -109,21 +111,20 @@ func (in *inputs) readCRDs(ctx context.Context, fetchChart func() *source.Chart)
 
 func (in *inputs) readChart(ctx context.Context, fetchChart func() *source.Chart) {
 	settings := in.reader.Config.Chart
-	var valueFiles []yamldoc.File
-	in.valueInputs, valueFiles = in.fetch(ctx, settings.Values, in.reader.Read, fetchChart)
+	in.valueInputs, in.valueFiles = in.fetch(ctx, settings.Values, in.reader.Read, fetchChart)
 	if in.chart = fetchChart(); in.chart == nil || len(in.valueInputs) < len(settings.Values) {
 		return
 	}
 	var work sync.WaitGroup
 	defer work.Wait()
 	tree := subcharts.Tree(in.chart.Chart, in.chart.Display)
-	in.tree = tree
+	in.tree, in.schemas = tree, in.fetchSchema(ctx)
 	// The first rendering needs no analysis, so the two run side by side.
 	analysis := sync.OnceValue(func() *usage.Analysis { return usage.Trace(tree, in.diags) })
-	work.Go(func() { in.values = values.Read(tree, analysis, in.fetchSchema(ctx), in.diags) })
+	work.Go(func() { in.values = values.Read(tree, analysis, in.schemas, in.diags) })
 	in.reading = chart.Read(ctx, chart.Source{
 		Chart: in.chart.Chart, Tree: tree, Analysis: analysis, Private: in.chart.Private, Repo: in.chart.Repo, Ref: in.chart.Ref,
-		Values: valueFiles, Set: settings.Set,
+		Values: in.valueFiles, Set: settings.Set,
 	}, in.diags)
 }
 

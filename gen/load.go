@@ -79,21 +79,8 @@ func (s *SDK) earlierNames(options Options) names.Ledger {
 func (s *SDK) load(ctx context.Context, earlier names.Ledger, options Options) error {
 	cfg := s.config
 	var diags diag.List
-	options.progress("reading")
-	in := readInputs(ctx, s.reader(options), s.previous, &diags)
-	if err := ctx.Err(); err != nil {
-		return err
-	} else if err := diags.Err(); err != nil {
-		return err
-	}
-	s.Package = &model.Package{Name: cfg.Name, Version: cfg.SDKVersion(), NotReady: cfg.Readiness.NotReady, CRDs: crd.Select(in.definitions(), cfg.Select, &diags)}
-	if in.reading != nil {
-		s.Package.Chart = in.reading.Model
-		tree := in.tree
-		s.defaults = sync.OnceValue(func() map[string]any { return defaultsOf(tree) })
-		s.Package.Chart.Values, s.Package.Chart.Token = in.values, cfg.Chart.Token
-	}
-	if err := diags.Err(); err != nil {
+	in, err := s.read(ctx, options, &diags)
+	if err != nil {
 		return err
 	}
 	lower.Package(s.Package, cfg, &diags)
@@ -106,6 +93,26 @@ func (s *SDK) load(ctx context.Context, earlier names.Ledger, options Options) e
 	}
 	s.Warnings = diags.Warnings()
 	return diags.Err()
+}
+
+// read gives the SDK its model as the readers leave it.
+func (s *SDK) read(ctx context.Context, options Options, diags *diag.List) (*inputs, error) {
+	cfg := s.config
+	options.progress("reading")
+	in := readInputs(ctx, s.reader(options), s.previous, diags)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	} else if err := diags.Err(); err != nil {
+		return nil, err
+	}
+	s.Package = &model.Package{Name: cfg.Name, Version: cfg.SDKVersion(), NotReady: cfg.Readiness.NotReady, CRDs: crd.Select(in.definitions(), cfg.Select, diags)}
+	if in.reading != nil {
+		s.Package.Chart = in.reading.Model
+		tree := in.tree
+		s.defaults = sync.OnceValue(func() map[string]any { return defaultsOf(tree) })
+		s.Package.Chart.Values, s.Package.Chart.Token = in.values, cfg.Chart.Token
+	}
+	return in, diags.Err()
 }
 
 func newLock(cfg *config.Config, in *inputs, ledger names.Ledger) *lock.Lock {

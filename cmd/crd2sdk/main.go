@@ -59,7 +59,7 @@ func newRootCommand() *cobra.Command {
 		Long: `crd2sdk generates a typed SDK from an operator's Helm chart and CRDs. A program that installs the
 operator and creates its resources through that SDK succeeds on its first run.
 
-Exit status: 0 for success, 1 for a finding (stale, breaking, denied, not ready in time), 2 for "could not run".`,
+Exit status: 0 for success, 1 for a finding (stale, breaking, invalid, denied, not ready in time), 2 for "could not run".`,
 		Example: `  crd2sdk generate --name my-operator --chart ./chart --go-out ./myoperator
   crd2sdk apply -f manifests/`,
 		Version:       version.String(),
@@ -74,6 +74,7 @@ Exit status: 0 for success, 1 for a finding (stale, breaking, denied, not ready 
 		newInitCommand(),
 		newCheckCommand(),
 		newBumpCommand(),
+		newValidateCommand(),
 		newConvertCommand(),
 		newDiffCommand(),
 		newApplyCommand(),

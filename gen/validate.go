@@ -1,0 +1,98 @@
+package gen
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"slices"
+	"sync"
+
+	"github.com/crd2sdk/crd2sdk/gen/config"
+	"github.com/crd2sdk/crd2sdk/gen/diag"
+	"github.com/crd2sdk/crd2sdk/gen/internal/lower"
+	"github.com/crd2sdk/crd2sdk/gen/internal/validate"
+	"github.com/crd2sdk/crd2sdk/internal/yamldoc"
+)
+
+// Validation is what [Validate] found. Its methods print it as text, JSON or GitHub's annotations.
+type Validation struct {
+	*validate.Report
+	// Warnings are about the chart and the CRDs, not about the files.
+	Warnings []diag.Diagnostic
+}
+
+// Failed reports whether any finding is an error.
+func (v *Validation) Failed() bool { return v.Count(validate.Error) > 0 }
+
+// Validate checks manifests and values files against cfg's chart and CRDs, with no cluster. Each of refs is a file,
+// a folder, a URL, or "-" for standard input. chartVersion, unless empty, takes the place of the configured one.
+// cfg needs no name and no outputs, and nothing is written but the download cache.
+func Validate(ctx context.Context, cfg *config.Config, options Options, chartVersion string, refs []string) (*Validation, error) {
+	if chartVersion != "" {
+		cfg = atChartVersion(cfg, chartVersion)
+	}
+	named := *cfg
+	named.Name = cmp.Or(cfg.Name, "validate")
+	if err := named.Validate(); err != nil {
+		return nil, err
+	}
+	if slices.Contains(refs, config.Stdin) && slices.Contains(slices.Concat(cfg.CRDs, cfg.Chart.Values), config.Stdin) {
+		return nil, errors.New("standard input can be read only once")
+	}
+	sdk, err := openLock(&named)
+	if err != nil {
+		return nil, err
+	}
+	var (
+		files   []validate.File
+		diags   diag.List
+		unread  diag.List
+		reading sync.WaitGroup
+	)
+	reading.Go(func() { files = readChecked(ctx, cfg, options, refs, &unread) })
+	in, err := sdk.read(ctx, options, &diags)
+	reading.Wait()
+	if err := errors.Join(err, unread.Err()); err != nil {
+		return nil, err
+	}
+	report, err := validate.Files(ctx, validate.Against{CRDs: in.definitions(), Selected: sdk.Package.CRDs, Chart: sdk.chartToValidate(in, &diags)}, files)
+	if err != nil {
+		return nil, err
+	}
+	return &Validation{Report: report, Warnings: diags.Warnings()}, nil
+}
+
+func readChecked(ctx context.Context, cfg *config.Config, options Options, refs []string, diags *diag.List) (files []validate.File) {
+	for _, ref := range refs {
+		info, err := os.Stat(ref)
+		for _, file := range readFiles(ctx, cfg, options, []string{ref}, diags) {
+			files = append(files, validate.File{File: file, Found: err == nil && info.IsDir()})
+		}
+	}
+	return files
+}
+
+func (s *SDK) chartToValidate(in *inputs, diags *diag.List) *validate.Chart {
+	if in.reading == nil {
+		return nil
+	}
+	// Only values need the overrides and the core types, so a run on manifests alone is spared them.
+	lowered := sync.OnceValue(func() error {
+		lower.Package(s.Package, s.config, diags)
+		return diags.Err()
+	})
+	chart := &validate.Chart{
+		Helm: in.chart.Chart, Display: in.chart.Display, Base: in.valueFiles, Set: s.config.Chart.Set, Fetch: in.schemas,
+		Typed: func(file yamldoc.File) ([]Finding, error) {
+			if err := lowered(); err != nil {
+				return nil, err
+			}
+			return s.CheckValues(file.Name, file.Data)
+		},
+	}
+	for _, field := range in.values.Fields {
+		chart.Keys = append(chart.Keys, field.Name)
+	}
+	return chart
+}
