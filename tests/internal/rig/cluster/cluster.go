@@ -40,14 +40,17 @@ type Cluster struct {
 }
 
 // Start returns a cluster that is ready for requests.
-func Start() (*Cluster, error) {
+func Start() (*Cluster, error) { return StartWithout("ServiceAccount") }
+
+// StartWithout is [Start] with the given admission plugins off, in place of the one that asks pods for a service account.
+func StartWithout(plugins ...string) (*Cluster, error) {
 	dir, err := os.MkdirTemp("", "crd2sdk-cluster-")
 	if err != nil {
 		return nil, err
 	}
 	c := &Cluster{dir: dir, token: rand.Text()}
 	c.Kubeconfig, c.GuestKubeconfig = c.path("kubeconfig"), c.path("guest-kubeconfig")
-	if err := c.start(); err != nil {
+	if err := c.start(plugins); err != nil {
 		c.Stop()
 		return nil, err
 	}
@@ -103,7 +106,7 @@ func (c *Cluster) Do(ctx context.Context, method, path string, body []byte) (sta
 
 func (c *Cluster) path(name string) string { return filepath.Join(c.dir, name) }
 
-func (c *Cluster) start() error {
+func (c *Cluster) start(disabled []string) error {
 	var ports [3]*Port
 	for i := range ports {
 		port, err := Reserve()
@@ -126,7 +129,7 @@ func (c *Cluster) start() error {
 			// Looks up a webhook's endpoints, of which there are none, instead of dialling a cluster IP.
 			"--enable-aggregator-routing",
 			"--authorization-mode", "RBAC", "--token-auth-file", c.path("tokens.csv"),
-			"--disable-admission-plugins", "ServiceAccount", "--enable-priority-and-fairness=false",
+			"--disable-admission-plugins", strings.Join(disabled, ","), "--enable-priority-and-fairness=false",
 			"--service-account-issuer", c.URL, "--service-account-key-file", c.path("accounts.key"),
 			"--service-account-signing-key-file", c.path("accounts.key")))
 	if err != nil {
