@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crd2sdk/crd2sdk/internal/download"
 	"github.com/crd2sdk/crd2sdk/internal/urltext"
 )
 
@@ -93,7 +94,7 @@ func (a address) child(name string) (address, error) {
 		return address{}, problem(a.String(), errors.New("the repository lists a chart at an invalid address"))
 	}
 	child := a.url.JoinPath("/").ResolveReference(ref)
-	if !sameServer(child, a.url) {
+	if !download.SameServer(child, a.url) {
 		return address{url: child}, nil
 	}
 	if child.User == nil {
@@ -103,10 +104,6 @@ func (a address) child(name string) (address, error) {
 		child.RawQuery = a.url.RawQuery
 	}
 	return address{url: child, unset: a.unset}, nil
-}
-
-func sameServer(a, b *url.URL) bool {
-	return a.Scheme == b.Scheme && strings.EqualFold(a.Host, b.Host)
 }
 
 func (a address) complete() error {

@@ -10,6 +10,7 @@ import (
 
 	"k8s.io/client-go/transport"
 
+	"github.com/crd2sdk/crd2sdk/internal/download"
 	"github.com/crd2sdk/crd2sdk/internal/helmrepo"
 	"github.com/crd2sdk/crd2sdk/internal/urltext"
 )
@@ -31,9 +32,9 @@ func helmRepository(target *url.URL, configured string) (helmrepo.Repo, error) {
 		}
 		folder := strings.TrimSuffix(base.Path, "/") + "/"
 		isConfigured := strings.TrimSuffix(urltext.Public(repo.URL), "/") == strings.TrimSuffix(urltext.Public(configured), "/")
-		if sameServer(base, target) && strings.HasPrefix(target.Path, folder) && len(folder) > closest {
+		if download.SameServer(base, target) && strings.HasPrefix(target.Path, folder) && len(folder) > closest {
 			found, closest = repo, len(folder)
-		} else if isConfigured && closest < 0 && (sameServer(base, target) || repo.PassCredentialsAll && strings.HasSuffix(target.Path, ".tgz")) {
+		} else if isConfigured && closest < 0 && (download.SameServer(base, target) || repo.PassCredentialsAll && strings.HasSuffix(target.Path, ".tgz")) {
 			found = repo
 		}
 	}

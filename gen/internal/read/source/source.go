@@ -21,11 +21,12 @@ import (
 	"github.com/crd2sdk/crd2sdk/gen/diag"
 	"github.com/crd2sdk/crd2sdk/gen/internal/lock"
 	"github.com/crd2sdk/crd2sdk/gen/internal/paths"
+	"github.com/crd2sdk/crd2sdk/internal/download"
 	"github.com/crd2sdk/crd2sdk/internal/yamldoc"
 )
 
 // DefaultTimeout bounds one download.
-const DefaultTimeout = 2 * time.Minute
+const DefaultTimeout = download.DefaultTimeout
 
 // Reader fetches the inputs of one configuration. It is safe for concurrent use.
 type Reader struct {
