@@ -22,8 +22,8 @@ func newApplyCommand() *cobra.Command {
 		Use:   "apply (-f FILE|DIR|URL|- | -k DIR)",
 		Short: "Apply manifests in one go: CRDs, their operator and their resources",
 		Long: `Apply a stream of manifests with server-side apply: namespaces and CRDs first, then the operator, then what
-needs it. An object that meets a late CRD or webhook is retried while the rest goes on. Nothing is deleted,
-and Helm's delete, rollback and test hooks are left out.`,
+needs it. An object that meets a late CRD or webhook is retried while the rest goes on. Helm's delete,
+rollback and test hooks are left out. Nothing is deleted but the ended run of a hook that has changed.`,
 		Example: `  crd2sdk apply -k overlays/production
   helm template --include-crds operator ./chart | crd2sdk apply -f - -f resources/`,
 		Args: cobra.NoArgs,
@@ -38,7 +38,12 @@ and Helm's delete, rollback and test hooks are left out.`,
 			case "client":
 				objects, err := stream.read(cmd)
 				for _, object := range objects {
-					fmt.Fprintln(cmd.OutOrStdout(), object, "parsed (client dry run)")
+					if unnamed := object.Unnamed(); unnamed != nil {
+						fmt.Fprintf(cmd.ErrOrStderr(), "%s: %s: %v\n", object.Pos, object, unnamed)
+						err = errFinding
+					} else {
+						fmt.Fprintln(cmd.OutOrStdout(), object, "parsed (client dry run)")
+					}
 				}
 				return err
 			default:
@@ -68,7 +73,9 @@ func (s *streamFlags) add(cmd *cobra.Command) {
 	flags.StringSliceVarP(&s.input.Files, "filename", "f", nil, "file, folder or URL with manifests, or - for standard input; may be repeated")
 	flags.BoolVarP(&s.input.Recursive, "recursive", "R", false, "also read the folders inside a folder given with -f")
 	flags.StringVarP(&s.input.Kustomize, "kustomize", "k", "", "folder with a kustomization to build")
-	flags.DurationVar(&s.options.Timeout, "timeout", notready.Pace().Deadline, "how long to retry what is not ready")
+	flags.BoolVar(&s.input.EnableHelm, "enable-helm", false, "let the kustomization's helmCharts run helm")
+	flags.StringVar(&s.input.HelmCommand, "helm-command", "helm", "the program that --enable-helm runs")
+	flags.DurationVar(&s.options.Timeout, "timeout", notready.Pace().Deadline, "how long to retry what is not ready; if given, also how long a download may take")
 	s.kube = genericclioptions.NewConfigFlags(false)
 	s.kube.CacheDir = nil // nothing is cached
 	s.kube.AddFlags(flags)
@@ -81,7 +88,9 @@ func (s *streamFlags) read(cmd *cobra.Command) ([]*apply.Object, error) {
 	case s.options.Timeout < 0:
 		return nil, errors.New("--timeout cannot be negative")
 	}
-	s.input.Stdin = cmd.InOrStdin()
+	if s.input.Stdin = cmd.InOrStdin(); cmd.Flags().Changed("timeout") {
+		s.input.Timeout = s.options.Timeout
+	}
 	objects, leftOut, err := apply.Read(cmd.Context(), s.input)
 	for _, hook := range leftOut {
 		fmt.Fprintln(cmd.ErrOrStderr(), hook)

@@ -44,7 +44,8 @@ type Failure struct {
 	Message string
 }
 
-// Apply writes the objects with server-side apply. It never deletes one, and a failure never stops the others.
+// Apply writes the objects with server-side apply. It deletes nothing but the ended run of a Helm hook that has
+// changed, and a failure never stops the others.
 // Failures come in the order of the input. An error means that nothing was written, unless ctx has ended.
 func Apply(ctx context.Context, objects []*Object, options Options) ([]Failure, error) {
 	return (&run{Options: options}).all(ctx, objects)

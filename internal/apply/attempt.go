@@ -18,14 +18,6 @@ import (
 // schemaLag is how long the server may go on checking objects against a CRD's previous schema.
 const schemaLag = 3 * time.Second
 
-// lateError is an answer that waiting can change.
-type lateError struct {
-	cause notready.Cause
-	error
-	// routine marks a wait that the run itself has caused, and that is worth a word only if it lasts.
-	routine bool
-}
-
 // step makes one attempt, and reports whether the task has ended.
 func (r *run) step(ctx context.Context, t *task) (ended bool) {
 	result, note, err := r.attempt(ctx, t)
@@ -81,9 +73,17 @@ func (r *run) attempt(ctx context.Context, t *task) (result *written, note strin
 	// Read before the request, so that the answer is judged by what was known when it was given.
 	began, crd, home := time.Now(), t.crd.ended(), t.home.ended()
 
+	if err := t.Unnamed(); err != nil {
+		return nil, "", err
+	}
 	resource, err := r.cluster.resource(ctx, t.GroupVersionKind)
-	if err != nil {
+	if apierrors.IsServiceUnavailable(err) && !isBuiltIn(t.Group) {
+		return nil, "", &lateError{cause: aggregatedAPI, error: err}
+	} else if err != nil {
 		return nil, "", classify(err)
+	}
+	if resource == nil && t.service != nil && r.DryRun && !r.waiting {
+		return &written{}, ": not checked, since its API service is not installed yet", nil
 	}
 	if resource == nil {
 		if err := r.unserved(ctx, t, crd); err != nil {
@@ -92,7 +92,7 @@ func (r *run) attempt(ctx context.Context, t *task) (result *written, note strin
 		return &written{}, ": not checked, since its CRD is not installed yet", nil
 	}
 
-	w := write{path: objectPath(t.Object, resource, t.namespace), body: t.body, manager: r.FieldManager, force: r.ForceConflicts, dryRun: r.DryRun}
+	w := write{path: objectPath(t.Object, resource, t.namespace), body: t.body, manager: r.FieldManager, force: r.ForceConflicts, dryRun: r.DryRun, create: t.Name == ""}
 	result, err = r.cluster.apply(ctx, w)
 	if isMissingNamespace(err) && r.DryRun && home != nil && home.failure == "" {
 		// The server looks for the namespace before it asks any webhook, and a dry run has not made it.
@@ -100,11 +100,19 @@ func (r *run) attempt(ctx context.Context, t *task) (result *written, note strin
 		note = fmt.Sprintf(": checked in namespace default, since %s does not exist yet", t.namespace)
 		result, err = r.cluster.apply(ctx, w)
 	}
+	if t.isHook && slices.Contains(runsOnce, t.GroupKind()) && onlyImmutable(err) {
+		if result, note, err = r.replaceHook(ctx, w, err); err != nil {
+			return nil, "", classify(err)
+		}
+	}
 	switch {
 	case err == nil:
 		return result, note, nil
 	case isMissingNamespace(err):
 		return nil, "", r.homeless(t, home, err)
+	case emptiedByServer(err, t.body) != "":
+		return nil, "", fmt.Errorf("%w\nThis is a bug of server-side apply, which leaves a null where the last entry of %[2]s is removed. "+
+			"Leave %[2]s out and apply, and then put it back empty", err, emptiedByServer(err, t.body))
 	case !r.DryRun && crd != nil && crd.generation > 1 && began.Sub(crd.at) < schemaLag && isSchemaError(err):
 		return nil, "", &lateError{cause: missingCRD(), error: err, routine: true}
 	case len(fieldConflicts(err)) > 0:
@@ -113,18 +121,6 @@ func (r *run) attempt(ctx context.Context, t *task) (result *written, note strin
 		err = fmt.Errorf("%w%s", err, note)
 	}
 	return nil, "", classify(err)
-}
-
-func classify(err error) error {
-	if cause, late := notready.Classify(err.Error()); late {
-		return &lateError{cause: cause, error: err}
-	}
-	return err
-}
-
-func missingCRD() notready.Cause {
-	cause, _ := notready.Classify(`no matches for kind "`)
-	return cause
 }
 
 func isSchemaError(err error) bool {
@@ -136,6 +132,10 @@ func isSchemaError(err error) bool {
 func (r *run) unserved(ctx context.Context, t *task, crd *outcome) error {
 	apiVersion := t.GroupVersion().String()
 	switch {
+	case t.crd == nil && t.service.ended() != nil && t.service.ended().failure != "":
+		return fmt.Errorf("the server does not know kind %s, because its APIService, at %s, was refused", t.Kind, t.service.Pos)
+	case t.crd == nil && t.service != nil:
+		return &lateError{cause: aggregatedAPI, routine: true, error: fmt.Errorf("the API service of %s does not serve kind %s yet", apiVersion, t.Kind)}
 	case t.crd == nil:
 		return r.undefined(ctx, t)
 	case !slices.Contains(t.crd.defines.versions, t.Version):
@@ -161,10 +161,14 @@ func (r *run) undefined(ctx context.Context, t *task) error {
 		err = fmt.Errorf("%w; the cluster has it in %s", err, strings.Join(served, ", "))
 	}
 	// No operator can add to a group of Kubernetes' own. Any other kind may yet be registered by one that is starting.
-	if scheme.Scheme.IsGroupRegistered(t.Group) || t.Group == crdKind.Group || t.Group == "apiregistration.k8s.io" {
+	if isBuiltIn(t.Group) {
 		return err
 	}
 	return &lateError{cause: missingCRD(), error: err}
+}
+
+func isBuiltIn(group string) bool {
+	return scheme.Scheme.IsGroupRegistered(group) || group == crdKind.Group || group == apiServiceKind.Group
 }
 
 // homeless explains a namespace that does not exist.

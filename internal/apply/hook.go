@@ -11,6 +11,8 @@ import (
 	"github.com/crd2sdk/crd2sdk/internal/yamldoc"
 )
 
+const hookAnnotation = "helm.sh/hook"
+
 // Helm's events. A hook of the first group is one that an install runs, whatever else it is for. Any other hook with
 // an event of the second would act out of turn: a pre-delete Job uninstalls the operator that was just applied.
 var (
@@ -32,7 +34,7 @@ func (l LeftOut) String() string {
 
 // outOfTurn returns the events of a hook that must not be applied, and nil for any other object.
 func outOfTurn(root *yaml.Node) (events []string) {
-	for event := range strings.SplitSeq(yamldoc.Text(root, "metadata", "annotations", "helm.sh/hook"), ",") {
+	for event := range strings.SplitSeq(yamldoc.Text(root, "metadata", "annotations", hookAnnotation), ",") {
 		switch event = strings.ToLower(strings.TrimSpace(event)); {
 		case slices.Contains(installEvents, event):
 			return nil

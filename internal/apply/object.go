@@ -2,6 +2,7 @@ package apply
 
 import (
 	"cmp"
+	"errors"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -19,6 +20,9 @@ type Object struct {
 	Namespace, Name string
 	Pos             diag.Pos
 
+	// generateName is set for an object that has no Name, and isHook for one of Helm's hooks.
+	generateName string
+	isHook       bool
 	// body is the object as JSON, less metadata.namespace: the request's path says where it goes.
 	body []byte
 	// defines is set for a CustomResourceDefinition.
@@ -35,14 +39,24 @@ type definition struct {
 }
 
 var (
-	crdKind       = schema.GroupKind{Group: "apiextensions.k8s.io", Kind: "CustomResourceDefinition"}
-	namespaceKind = schema.GroupKind{Kind: "Namespace"}
-	secretKind    = schema.GroupKind{Kind: "Secret"}
+	crdKind        = schema.GroupKind{Group: "apiextensions.k8s.io", Kind: "CustomResourceDefinition"}
+	apiServiceKind = schema.GroupKind{Group: "apiregistration.k8s.io", Kind: "APIService"}
+	namespaceKind  = schema.GroupKind{Kind: "Namespace"}
+	secretKind     = schema.GroupKind{Kind: "Secret"}
 )
 
 // String names the object as kubectl does: "deployment.apps/web".
 func (o *Object) String() string {
-	return strings.ToLower(o.GroupKind().String()) + "/" + o.Name
+	return strings.ToLower(o.GroupKind().String()) + "/" + cmp.Or(o.Name, o.generateName)
+}
+
+// Unnamed returns an error for an object that has only a generateName, since each run would create it once more.
+// For a Helm hook that is what Helm does too, so there is none.
+func (o *Object) Unnamed() error {
+	if o.Name != "" || o.isHook {
+		return nil
+	}
+	return errors.New("it has only metadata.generateName, which cannot be applied; give it a name, or use kubectl create")
 }
 
 // parse adds the objects of one file.
@@ -89,18 +103,15 @@ func (p *parser) object(root *yaml.Node, kind schema.GroupVersionKind) {
 		Namespace:        p.name(root, "namespace"),
 		Name:             p.name(root, "name"),
 		Pos:              yamldoc.Pos(p.file, root),
+		generateName:     yamldoc.Text(root, "metadata", "generateName"),
+		isHook:           yamldoc.Text(root, "metadata", "annotations", hookAnnotation) != "",
 	}
 	if events := outOfTurn(root); events != nil {
-		object.Name = cmp.Or(object.Name, yamldoc.Text(root, "metadata", "generateName"))
 		p.leftOut = append(p.leftOut, LeftOut{Object: object.String(), Events: events, Pos: object.Pos})
 		return
 	}
-	if object.Name == "" {
-		if yamldoc.Text(root, "metadata", "generateName") != "" {
-			p.errorf(root, "%s has only metadata.generateName; apply needs metadata.name", kind.Kind)
-		} else {
-			p.errorf(root, "%s has no metadata.name", kind.Kind)
-		}
+	if object.Name == "" && object.generateName == "" {
+		p.errorf(root, "%s has no metadata.name", kind.Kind)
 		return
 	}
 	switch kind.GroupKind() {

@@ -3,19 +3,17 @@ package apply
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
-	"net/http"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"sigs.k8s.io/kustomize/api/krusty"
-	"sigs.k8s.io/kustomize/kyaml/filesys"
+	"time"
 
 	"github.com/crd2sdk/crd2sdk/gen/diag"
+	"github.com/crd2sdk/crd2sdk/internal/download"
 	"github.com/crd2sdk/crd2sdk/internal/yamldoc"
 )
 
@@ -26,7 +24,12 @@ type Input struct {
 	Recursive bool
 	// Kustomize is a folder with a kustomization.
 	Kustomize string
-	Stdin     io.Reader
+	// EnableHelm lets its helmCharts run HelmCommand, which defaults to helm.
+	EnableHelm  bool
+	HelmCommand string
+	Stdin       io.Reader
+	// Timeout bounds each download. It defaults to [download.DefaultTimeout].
+	Timeout time.Duration
 }
 
 // Read parses the whole input, and returns the objects to apply and the Helm hooks that must not be. It reports every
@@ -45,7 +48,7 @@ func Read(ctx context.Context, input Input) ([]*Object, []LeftOut, error) {
 		p.parse(name, data)
 	}
 	if input.Kustomize != "" {
-		data, err := kustomize(input.Kustomize)
+		data, err := kustomize(input)
 		add("<kustomize build "+input.Kustomize+">", data, err)
 	}
 	for _, name := range input.Files {
@@ -54,7 +57,7 @@ func Read(ctx context.Context, input Input) ([]*Object, []LeftOut, error) {
 			data, err := yamldoc.ReadAll(input.Stdin, 0)
 			add("<stdin>", data, err)
 		case strings.HasPrefix(name, "https://"), strings.HasPrefix(name, "http://"):
-			shown, data, err := download(ctx, name)
+			shown, data, err := fetch(ctx, name, input.Timeout)
 			add(shown, data, err)
 		default:
 			paths, err := manifestFiles(name, input.Recursive)
@@ -96,35 +99,16 @@ func manifestFiles(path string, recursive bool) ([]string, error) {
 	return paths, err
 }
 
-// download also returns the address as messages may show it: with no credentials and no query.
-func download(ctx context.Context, address string) (shown string, data []byte, err error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+// fetch also returns the address as messages may show it: with no credentials and no query.
+func fetch(ctx context.Context, address string, timeout time.Duration) (shown string, data []byte, err error) {
+	parsed, err := url.Parse(address)
 	if err != nil {
 		return "-f", nil, errors.New("not a valid address")
 	}
-	shown = request.URL.Scheme + "://" + request.URL.Host + request.URL.Path
-	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		return shown, nil, errors.Unwrap(err)
-	}
-	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
-		return shown, nil, fmt.Errorf("the server answered %s", response.Status)
-	}
-	data, err = yamldoc.ReadAll(response.Body, response.ContentLength)
-	return shown, data, err
-}
-
-func kustomize(dir string) ([]byte, error) {
-	options := krusty.MakeDefaultOptions()
-	options.Reorder = krusty.ReorderOptionUnspecified
-	resources, err := krusty.MakeKustomizer(options).Run(filesys.MakeFsOnDisk(), dir)
-	var data []byte
-	if err == nil {
-		data, err = resources.AsYaml()
-	}
-	if err != nil {
-		return nil, errors.New(withoutDump(err.Error()))
-	}
-	return data, nil
+	err = download.Within(ctx, timeout, func(ctx context.Context) error {
+		response, err := download.Get(ctx, download.Request{URL: parsed})
+		data = response.Data
+		return err
+	})
+	return parsed.Scheme + "://" + parsed.Host + parsed.Path, data, err
 }

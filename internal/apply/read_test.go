@@ -7,7 +7,9 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 )
@@ -74,7 +76,6 @@ func TestEveryProblemIsReportedWithItsLine(t *testing.T) {
 	}, "\n---\n"))
 	want := `<stdin>:1:1: not a Kubernetes object: it needs both apiVersion and kind
 <stdin>:3:1: not a Kubernetes object: expected a mapping with apiVersion, kind and metadata
-<stdin>:5:1: Pod has only metadata.generateName; apply needs metadata.name
 <stdin>:7:1: Pod has no metadata.name
 <stdin>:9:14: apiVersion "a/b/c" is not of the form GROUP/VERSION
 <stdin>:11:46: metadata.name "../b" may not contain '/'
@@ -200,5 +201,26 @@ func TestHooksThatNoInstallRunsAreLeftOut(t *testing.T) {
 		"<stdin>:18:1: left out pod/probe-, which is a Helm hook for test",
 	}, said); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestADownloadIsRetriedAndBounded(t *testing.T) {
+	var requests atomic.Int64
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/hangs" {
+			<-r.Context().Done()
+		} else if requests.Add(1) == 1 {
+			w.WriteHeader(http.StatusServiceUnavailable)
+		} else {
+			fmt.Fprint(w, `{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}`)
+		}
+	}))
+	defer server.Close()
+	if objects, _, err := Read(t.Context(), Input{Files: []string{server.URL + "/flaky"}}); len(objects) != 1 {
+		t.Errorf("after a 503: %v", err)
+	}
+	_, _, err := Read(t.Context(), Input{Files: []string{server.URL + "/hangs?token=abc"}, Timeout: time.Millisecond})
+	if want := server.URL + "/hangs: not downloaded within 1ms; --timeout allows more"; fmt.Sprint(err) != want {
+		t.Errorf("got %v, want %s", err, want)
 	}
 }

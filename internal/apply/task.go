@@ -21,6 +21,8 @@ type task struct {
 	namespace string
 	// crd and home are the tasks that define its kind and its namespace, if the input has them.
 	crd, home *task
+	// service is the task of the APIService for its group and version, if the input has that.
+	service *task
 	// late is why the last attempt has to be repeated.
 	late *lateError
 	// outcome is nil until the task has ended.
@@ -65,7 +67,7 @@ func (r *run) plan(ctx context.Context, objects []*Object, diags *diag.List) []*
 			}
 		}
 		// kubectl would write both in turn, and the second would replace the first.
-		if earlier := latest[id]; earlier != nil {
+		if earlier := latest[id]; earlier != nil && t.Name != "" {
 			superseded[earlier] = true
 			if !bytes.Equal(earlier.body, t.body) {
 				diags.Warnf(t.Pos, "%s is also at %s, with other content; this later one counts", t, earlier.Pos)
@@ -83,6 +85,7 @@ func (r *run) plan(ctx context.Context, objects []*Object, diags *diag.List) []*
 	}
 	for _, t := range tasks {
 		t.crd, t.home = crds[t.GroupKind()], latest[identity{kind: namespaceKind, name: t.namespace}]
+		t.service = latest[identity{kind: apiServiceKind, name: t.Version + "." + t.Group}]
 	}
 	return tasks
 }

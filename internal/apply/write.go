@@ -1,6 +1,7 @@
 package apply
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -27,6 +28,8 @@ type write struct {
 	body          []byte
 	manager       string
 	force, dryRun bool
+	// create is for an object whose name the server makes up, and which so cannot be applied.
+	create bool
 }
 
 // written is the server's answer to a write.
@@ -63,12 +66,15 @@ func (c *cluster) apply(ctx context.Context, w write) (*written, error) {
 }
 
 func (c *cluster) patch(ctx context.Context, w write) (*written, error) {
-	request := c.client.Patch(types.ApplyPatchType).AbsPath(w.path).Body(w.body).
+	request := c.client.Patch(types.ApplyPatchType).Param("force", strconv.FormatBool(w.force))
+	if w.create {
+		request = c.client.Post().SetHeader("Content-Type", "application/json")
+	}
+	request.AbsPath(w.path).Body(w.body).
 		// The metadata is all that is read, and a CRD's schema can run to a megabyte.
 		SetHeader("Accept", "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1,application/json").
 		Param("fieldManager", w.manager).
-		Param("fieldValidation", metav1.FieldValidationStrict).
-		Param("force", strconv.FormatBool(w.force))
+		Param("fieldValidation", metav1.FieldValidationStrict)
 	if w.dryRun {
 		request.Param("dryRun", metav1.DryRunAll)
 	}
@@ -113,6 +119,21 @@ func onlyClientSideConflicts(err error) bool {
 	return len(conflicts) > 0 && !slices.ContainsFunc(conflicts, func(cause metav1.StatusCause) bool {
 		return !strings.Contains(cause.Message, strconv.Quote(clientSideManager))
 	})
+}
+
+// emptiedByServer returns the path of a field that is empty in body, and that the server has refused as null.
+func emptiedByServer(err error, body []byte) string {
+	status, ok := errors.AsType[*apierrors.StatusError](err)
+	if !ok || status.ErrStatus.Details == nil {
+		return ""
+	}
+	for _, cause := range status.ErrStatus.Details.Causes {
+		key := strconv.Quote(cause.Field[strings.LastIndex(cause.Field, ".")+1:])
+		if strings.HasSuffix(cause.Message, `: "null"`) && (bytes.Contains(body, []byte(key+":{}")) || bytes.Contains(body, []byte(key+":[]"))) {
+			return cause.Field
+		}
+	}
+	return ""
 }
 
 func isMissingNamespace(err error) bool {
