@@ -37,11 +37,12 @@ type Config struct {
 	CRDs   []string `yaml:"crds,omitempty"`
 	Select Select   `yaml:"select,omitempty"`
 
-	Go        Go     `yaml:"go,omitempty"`
-	NodeJS    NodeJS `yaml:"nodejs,omitempty"`
-	Python    Python `yaml:"python,omitempty"`
-	Terraform Output `yaml:"terraform,omitempty"`
-	Schema    Output `yaml:"schema,omitempty"`
+	Go         Go     `yaml:"go,omitempty"`
+	NodeJS     NodeJS `yaml:"nodejs,omitempty"`
+	Python     Python `yaml:"python,omitempty"`
+	Terraform  Output `yaml:"terraform,omitempty"`
+	Schema     Output `yaml:"schema,omitempty"`
+	JSONSchema Output `yaml:"jsonschema,omitempty"`
 
 	Readiness Readiness `yaml:"readiness,omitempty"`
 

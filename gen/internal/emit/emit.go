@@ -10,6 +10,7 @@ import (
 	"github.com/crd2sdk/crd2sdk/gen/config"
 	"github.com/crd2sdk/crd2sdk/gen/internal/convert"
 	"github.com/crd2sdk/crd2sdk/gen/internal/emit/golang"
+	"github.com/crd2sdk/crd2sdk/gen/internal/emit/jsonschema"
 	"github.com/crd2sdk/crd2sdk/gen/internal/emit/nodejs"
 	"github.com/crd2sdk/crd2sdk/gen/internal/emit/pschema"
 	"github.com/crd2sdk/crd2sdk/gen/internal/emit/python"
@@ -49,6 +50,7 @@ var Outputs = []Output{
 	}},
 	{Key: "terraform", emit: withoutSettings(terraform.Emit), Settings: []Setting{{"out", "write the Terraform modules to this `folder`"}}},
 	{Key: "schema", emit: withoutSettings(pschema.Emit), IsFile: true, Settings: []Setting{{"out", "write the Pulumi package schema to this `file`"}}},
+	{Key: "jsonschema", emit: withoutSettings(jsonschema.Emit), Settings: []Setting{{"out", "write JSON Schemas for editors and kubeconform to this `folder`"}}},
 }
 
 // All runs the emitter of each output that cfg names. It writes nothing.
