@@ -29,7 +29,14 @@ func (v *Validation) Failed() bool { return v.Count(validate.Error) > 0 }
 // a folder, a URL, or "-" for standard input. chartVersion, unless empty, takes the place of the configured one.
 // cfg needs no name and no outputs, and nothing is written but the download cache.
 func Validate(ctx context.Context, cfg *config.Config, options Options, chartVersion string, refs []string) (*Validation, error) {
-	if chartVersion != "" {
+	var diags diag.List
+	if chartVersion != "" && chartVersion != cfg.Chart.Version {
+		if !cfg.Chart.IsRemote() {
+			return nil, diag.Diagnostic{Pos: cfg.Pos("chart.ref"), Message: "another version needs a chart in a repository or registry, and this configuration reads none; name the chart with --chart"}
+		}
+		if slices.ContainsFunc(cfg.CRDs, func(ref string) bool { return !config.FollowsChart(ref) }) {
+			diags.Warnf(cfg.Pos("crds"), "these CRDs do not follow the chart's version, and win over the chart's own")
+		}
 		cfg = atChartVersion(cfg, chartVersion)
 	}
 	named := *cfg
@@ -46,7 +53,6 @@ func Validate(ctx context.Context, cfg *config.Config, options Options, chartVer
 	}
 	var (
 		files   []validate.File
-		diags   diag.List
 		unread  diag.List
 		reading sync.WaitGroup
 	)

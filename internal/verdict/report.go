@@ -105,6 +105,9 @@ func (r *report) problem(err *field.Error) (p Problem, isVague bool) {
 	case field.ErrorTypeTypeInvalid:
 		// The server ends with the type that it found or, for a format, with the value.
 		p.Message, _, _ = strings.Cut(p.Message, `: "`)
+		if s := schemaAt(r.schema, p.Path); s != nil && s.XIntOrString {
+			p.Message = "must be of type integer or string"
+		}
 		if slices.Contains([]string{"string", "integer", "number", "boolean", "array", "object", "null"}, value) {
 			p.Message += ", not " + value
 		}

@@ -47,7 +47,7 @@ func (all kinds) check(ctx context.Context, file string, object *yaml.Node, repo
 	add := func(severity Severity, problem verdict.Problem) {
 		at, _, path := locate(object, problem.Path)
 		if at.Tag == booleanKey {
-			problem.Message += "; kubectl reads this key as a boolean, so put it in quotes"
+			problem.Message, problem.Suggestion = problem.Message+"; kubectl reads this key as a boolean, so put it in quotes", ""
 		}
 		report.add(yamldoc.Pos(file, at), Finding{Severity: severity, Object: about, Path: path, Message: problem.Message, Suggestion: problem.Suggestion})
 	}

@@ -28,7 +28,9 @@ func kindFiles(c *model.CRD) (files []fileset.File, err error) {
 		if err != nil {
 			return nil, err
 		}
-		if version.Subresources.Status != nil {
+		// The server ignores a status that has a subresource.
+		if status, declared := props.Properties["status"]; declared && version.Subresources.Status != nil {
+			props.Properties["status"] = apiextensions.JSONSchemaProps{Description: status.Description}
 			props.Required = slices.DeleteFunc(props.Required, func(name string) bool { return name == "status" })
 		}
 		props.Type, props.XEmbeddedResource = "object", true
@@ -103,8 +105,14 @@ func (t translator) fields(s *schema, p *apiextensions.JSONSchemaProps) {
 	s.Properties = map[string]*schema{}
 	for name, property := range p.Properties {
 		// The server drops the null of an optional field.
-		if s.Properties[name] = t.schema(&property); !slices.Contains(s.Required, name) && !t.inBranch {
+		if s.Properties[name] = t.schema(&property); !slices.Contains(s.Required, name) {
 			s.Properties[name].orNull()
+		}
+	}
+	// For the same reason, a null does not count as the field that a branch requires.
+	for _, name := range s.Required {
+		if t.inBranch && s.Properties[name] == nil {
+			s.Properties[name] = &schema{Not: &schema{Type: types{"null"}}}
 		}
 	}
 	keepsUnknown := !t.closed || t.inBranch || p.XPreserveUnknownFields != nil && *p.XPreserveUnknownFields
@@ -138,12 +146,13 @@ func metadata(declared *schema) *schema {
 }
 
 func (t translator) branches(s *schema, p *apiextensions.JSONSchemaProps) {
+	// Under oneOf and not, a branch that takes too much makes the whole take too little. So all must be exact, or go.
+	if !t.inBranch && slices.ContainsFunc(branchesOf(p), func(branch apiextensions.JSONSchemaProps) bool { return !isExact(&branch, p) }) {
+		return
+	}
 	t.inBranch = true
-	// A branch sees the object after defaulting, so a field that has a default is always there.
-	hasDefault := func(name string) bool { return p.Properties[name].Default != nil }
 	each := func(branches []apiextensions.JSONSchemaProps) (translated []*schema) {
 		for _, branch := range branches {
-			branch.Required = slices.DeleteFunc(slices.Clone(branch.Required), hasDefault)
 			translated = append(translated, t.schema(&branch))
 		}
 		return translated
@@ -156,4 +165,30 @@ func (t translator) branches(s *schema, p *apiextensions.JSONSchemaProps) {
 	if p.Not != nil {
 		s.Not = t.schema(p.Not)
 	}
+}
+
+func branchesOf(p *apiextensions.JSONSchemaProps) []apiextensions.JSONSchemaProps {
+	all := slices.Concat(p.AllOf, p.AnyOf, p.OneOf)
+	if p.Not != nil {
+		all = append(all, *p.Not)
+	}
+	return all
+}
+
+// isExact reports whether a branch means the same in JSON Schema, which has other formats and fills in no defaults.
+// declared is the schema that the branch adds to.
+func isExact(branch, declared *apiextensions.JSONSchemaProps) bool {
+	if branch.Format != "" || portable(branch.Pattern) != branch.Pattern {
+		return false
+	}
+	for _, name := range slices.AppendSeq(slices.Clone(branch.Required), maps.Keys(branch.Properties)) {
+		inner, field := branch.Properties[name], declared.Properties[name]
+		if field.Default != nil || field.Nullable || !isExact(&inner, &field) {
+			return false
+		}
+	}
+	if branch.Items != nil && branch.Items.Schema != nil && (declared.Items == nil || declared.Items.Schema == nil || !isExact(branch.Items.Schema, declared.Items.Schema)) {
+		return false
+	}
+	return !slices.ContainsFunc(branchesOf(branch), func(inner apiextensions.JSONSchemaProps) bool { return !isExact(&inner, declared) })
 }

@@ -1,0 +1,4 @@
+apiVersion: hard.test/v1
+kind: Engine
+metadata: {generateName: engine-}
+spec: {fuel: petrol, source: null}
