@@ -19,6 +19,8 @@ type cursor struct {
 	readOnly bool
 	// replaced means that an enclosing object has been reported as another Go type, which covers the types inside it.
 	replaced bool
+	// completed means that an enclosing object has been reported as partial, or as no longer so.
+	completed bool
 }
 
 func (p cursor) field(name string) cursor {
@@ -112,10 +114,20 @@ func (c *comparison) requirement(p cursor, before, after *model.Field) {
 }
 
 func (c *comparison) object(p cursor, before, after *model.Type) {
-	if before.Open && !after.Open {
+	switch {
+	case before.Open && !after.Open:
 		c.add(ObjectClosed, p.path, before.Shape.ID(), "takes no keys beside its fields, so %s is gone", code("OtherFields"))
-	} else if after.Open && !before.Open {
+	case before.TakesOthers() && !after.TakesOthers():
+		c.add(ObjectClosed, p.path, before.Shape.ID(), "takes no keys beside its fields, except in Go's %s", code("OtherFields"))
+	case after.Open && !before.Open, after.TakesOthers() && !before.TakesOthers():
 		c.add(ValidationRelaxed, p.path, before.Shape.ID(), "takes keys beside its fields")
+	}
+	if before.Partial != after.Partial && !p.completed && before.Shape.ID() == after.Shape.ID() {
+		if p.completed = true; before.Partial {
+			c.at(p, FieldRequired, "needs the fields that %s requires, which the chart no longer supplies", goType(after.Shape))
+		} else {
+			c.at(p, ValidationRelaxed, "may lack the fields that %s requires", goType(after.Shape))
+		}
 	}
 	if !p.replaced {
 		p.replaced = c.goType(p, before, after)
