@@ -20,14 +20,7 @@ func commands(work string, charts []string) {
 	bare := startUp(filepath.Join(work, "bare"), "")
 	for _, chart := range charts {
 		project, dir := filepath.Dir(chart), filepath.Join(work, "commands", projectOf(chart))
-		var render []string
-		if values := filepath.Join(project, "render-values.yaml"); exists(values) {
-			render = []string{"-f", values}
-		}
-		inputs := append([]string{"--name", "bench", "--chart", chart}, render...)
-		if crds := filepath.Join(project, "crds"); exists(crds) {
-			inputs = append(inputs, "--crds", crds)
-		}
+		inputs, render := chartInputs(project)
 		command := func(name string, more ...string) []string {
 			return slices.Concat([]string{*crd2sdk, name}, inputs, more)
 		}
@@ -44,13 +37,25 @@ func commands(work string, charts []string) {
 			cells[len(cells)-1] = timed(command("convert", examples)...)
 		}
 		added := startUp(filepath.Join(dir, "program"), sdk)
-		added.wall -= bare.wall
-		printRow(append(cells, cell(bump(filepath.Join(dir, "bump"), chart, render)), fmt.Sprintf("%.3f", added.wall.Seconds()))...)
+		added.Wall -= bare.Wall
+		printRow(append(cells, cell(bump(filepath.Join(dir, "bump"), chart, render)), fmt.Sprintf("%.3f", added.Wall.Seconds()))...)
 	}
 }
 
+// chartInputs returns the flags that name a project's chart and CRDs, and those of them that let the chart render.
+func chartInputs(project string) (inputs, render []string) {
+	if values := filepath.Join(project, "render-values.yaml"); exists(values) {
+		render = []string{"-f", values}
+	}
+	inputs = append([]string{"--name", "bench", "--chart", filepath.Join(project, "chart")}, render...)
+	if crds := filepath.Join(project, "crds"); exists(crds) {
+		inputs = append(inputs, "--crds", crds)
+	}
+	return inputs, render
+}
+
 func cell(c cost) string {
-	must(c.err)
+	must(c.Err())
 	return seconds(c)
 }
 
@@ -69,19 +74,19 @@ func absolute(name string) string {
 func bump(dir, chart string, render []string) cost {
 	repository := filepath.Join(dir, "repository")
 	for _, version := range []string{"100.0.0", "100.1.0"} {
-		must(measure(".", "helm", "package", chart, "--version", version, "--destination", repository).err)
+		must(measure(".", "helm", "package", chart, "--version", version, "--destination", repository).Err())
 	}
 	server := httptest.NewServer(http.FileServer(http.Dir(repository)))
 	defer server.Close()
-	must(measure(".", "helm", "repo", "index", repository, "--url", server.URL).err)
+	must(measure(".", "helm", "repo", "index", repository, "--url", server.URL).Err())
 	archives, _ := filepath.Glob(filepath.Join(repository, "*-100.0.0.tgz"))
 	name := strings.TrimSuffix(filepath.Base(archives[0]), "-100.0.0.tgz")
 	return median(func() cost {
 		sdk := filepath.Join(dir, "sdk")
 		must(os.RemoveAll(sdk))
 		must(os.MkdirAll(sdk, 0o777))
-		must(measure(sdk, slices.Concat([]string{*crd2sdk, "init", "--name", "bench", "--chart", name, "--repo", server.URL, "--chart-version", "100.0.0", "--go-out", "go"}, render)...).err)
-		must(measure(sdk, *crd2sdk, "generate").err)
+		must(measure(sdk, slices.Concat([]string{*crd2sdk, "init", "--name", "bench", "--chart", name, "--repo", server.URL, "--chart-version", "100.0.0", "--go-out", "go"}, render)...).Err())
+		must(measure(sdk, *crd2sdk, "generate").Err())
 		return measure(sdk, *crd2sdk, "bump")
 	})
 }
@@ -99,8 +104,8 @@ func startUp(dir, sdk string) cost {
 	}
 	must(os.MkdirAll(dir, 0o777))
 	must(os.WriteFile(filepath.Join(dir, "main.go"), []byte(source+"\nfunc main() {}\n"), 0o666))
-	must(measure(dir, "go", "build", "-o", "program", ".").err)
+	must(measure(dir, "go", "build", "-o", "program", ".").Err())
 	c := median(func() cost { return measure(".", absolute(filepath.Join(dir, "program"))) })
-	must(c.err)
+	must(c.Err())
 	return c
 }

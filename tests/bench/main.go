@@ -23,6 +23,7 @@ var (
 	runs      = flag.Int("runs", 5, "how often to run each command but the compiler")
 	memoryCap = flag.Int("memory-cap", 8192, "the `megabytes` that one compiler process may take")
 	maxLines  = flag.Int("max-lines", math.MaxInt, "do not compile a baseline SDK of more `lines` than this")
+	keepFile  = flag.String("keep", "", "keep each project's builds in this `file`, and do not repeat those that it has")
 	chartFile = flag.String("chart", "", "draw the ratios into this SVG `file`")
 )
 
@@ -33,8 +34,9 @@ type comparison struct {
 }
 
 type side struct {
-	generate, compile cost
-	size              size
+	generate cost
+	size     size
+	builds
 }
 
 func main() {
@@ -56,12 +58,16 @@ func main() {
 	}
 	fmt.Printf("%s, %s/%s, %d cores\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
 	if wanted("generate") || wanted("compile") {
+		loadResults()
 		baseline := newBaseline(work)
 		var comparisons []comparison
 		for _, crds := range projects("crds") {
 			comparisons = append(comparisons, compare(work, crds, baseline))
 		}
 		report(comparisons)
+		if wanted("compile") {
+			reportPrograms(comparisons)
+		}
 	}
 	if wanted("scale") {
 		scale(work, projects("crds"))
@@ -89,7 +95,7 @@ func must(err error) {
 // pieces, which adds tens of megabytes to the peak memory of whatever runs it.
 func installed(work, program string) string {
 	copied := absolute(filepath.Join(work, filepath.Base(program)))
-	must(measure(".", "cp", program, copied).err)
+	must(measure(".", "cp", program, copied).Err())
 	return copied
 }
 
@@ -104,7 +110,7 @@ func newBaseline(work string) func(out, crds string) []string {
 		}
 	}
 	fmt.Println("Baseline: Pulumi's Go generator, with one type for each path")
-	must(measure(".", "go", "build", "-o", filepath.Join(work, "built", "stock"), "./bench/stock").err)
+	must(measure(".", "go", "build", "-o", filepath.Join(work, "built", "stock"), "./bench/stock").Err())
 	stock := installed(work, filepath.Join(work, "built", "stock"))
 	return func(out, crds string) []string { return []string{stock, out, importPath(out), crds} }
 }
@@ -115,21 +121,27 @@ func ours(out, crds string) []string {
 
 func compare(work, crds string, baseline func(out, crds string) []string) comparison {
 	c := comparison{name: projectOf(crds)}
-	run := func(label string, command func(out, crds string) []string) (s side) {
-		out := filepath.Join(work, c.name+"-"+label)
-		if s.generate = generate(out, command(out, crds)...); s.generate.err != nil {
-			log.Printf("%s, %s: %.200v", c.name, label, s.generate.err)
-			return s
-		}
-		if s.size = sizeOf(out); wanted("compile") && (label == "ours" || s.size.lines <= *maxLines) {
-			s.compile = compile(out)
-		}
-		log.Printf("%s, %s: generate %.2f s, compile %.0f s %v", c.name, label, s.generate.wall.Seconds(), s.compile.cpu.Seconds(), s.compile.err)
-		must(os.RemoveAll(out))
-		return s
+	oursOut, baselineOut := filepath.Join(work, c.name+"-ours"), filepath.Join(work, c.name+"-baseline")
+	c.ours.generate, c.baseline.generate = generate(oursOut, ours(oursOut, crds)...), generate(baselineOut, baseline(baselineOut, crds)...)
+	must(c.ours.generate.Err())
+	c.ours.size = sizeOf(oursOut)
+	if err := c.baseline.generate.Err(); err != nil {
+		log.Printf("%s, baseline: %.200v", c.name, err)
+	} else {
+		c.baseline.size = sizeOf(baselineOut)
 	}
-	c.ours, c.baseline = run("ours", ours), run("baseline", baseline)
-	must(c.ours.generate.err)
-	must(c.ours.compile.err)
+	if wanted("compile") {
+		both := kept(c.name, func() (both [2]builds) {
+			both[0] = buildOurs(oursOut, filepath.Dir(crds))
+			if c.baseline.generate.Err() == nil && c.baseline.size.lines <= *maxLines {
+				both[1] = buildBaseline(baselineOut, filepath.Dir(crds))
+			}
+			return both
+		})
+		c.ours.builds, c.baseline.builds = both[0], both[1]
+		log.Printf("%s: compiled in %.0f and %.0f CPU s %s", c.name, both[0].SDK.CPU.Seconds(), both[1].SDK.CPU.Seconds(), both[1].SDK.Failure)
+	}
+	must(os.RemoveAll(oursOut))
+	must(os.RemoveAll(baselineOut))
 	return c
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"slices"
 	"strings"
 )
 
@@ -18,18 +19,25 @@ type column struct {
 }
 
 var columns = []column{
-	{"Generate, s", "%.2f", func(s side) float64 { return s.generate.wall.Seconds() }, false},
-	{"Generate, MB", "%.0f", func(s side) float64 { return s.generate.megabytes }, false},
+	{"Generate, s", "%.2f", func(s side) float64 { return s.generate.Wall.Seconds() }, false},
+	{"Generate, CPU s", "%.2f", func(s side) float64 { return s.generate.CPU.Seconds() }, false},
+	{"Generate, MB", "%.0f", func(s side) float64 { return s.generate.Megabytes }, false},
 	{"Source, MB", "%.1f", func(s side) float64 { return float64(s.size.bytes) / 1e6 }, false},
 	{"Source, 1,000 lines", "%.0f", func(s side) float64 { return float64(s.size.lines) / 1e3 }, false},
-	{"Compile, CPU s", "%.1f", func(s side) float64 { return s.compile.cpu.Seconds() }, true},
-	{"Compile, MB", "%.0f", func(s side) float64 { return s.compile.megabytes }, true},
+	{"Compile, CPU s", "%.1f", func(s side) float64 { return s.SDK.CPU.Seconds() }, true},
+	{"Compile, MB", "%.0f", func(s side) float64 { return s.SDK.Megabytes }, true},
+}
+
+var programColumns = []column{
+	{"The SDK and the program, CPU s", "%.1f", func(s side) float64 { return s.Program.CPU.Seconds() }, true},
+	{"With pulumi-kubernetes, CPU s", "%.1f", func(s side) float64 { return s.Program.plus(s.Kubernetes).CPU.Seconds() }, true},
+	{"With pulumi-kubernetes, MB", "%.0f", func(s side) float64 { return s.Program.plus(s.Kubernetes).Megabytes }, true},
 }
 
 // ratio returns the baseline's figure over ours, or 0 if it has none. After a stop at the cap, it is a lower bound.
 func (col column) ratio(c comparison) (ratio float64, bound string) {
-	switch failed := c.baseline.compile.err != nil && col.compiles; {
-	case c.baseline.generate.err != nil, col.value(c.baseline) == 0, failed && !c.baseline.compile.hitCap():
+	switch failed := c.baseline.SDK.Err() != nil && col.compiles; {
+	case c.baseline.generate.Err() != nil, col.value(c.baseline) == 0, failed && !c.baseline.SDK.hitCap():
 		return 0, ""
 	case failed:
 		bound = ">"
@@ -38,21 +46,39 @@ func (col column) ratio(c comparison) (ratio float64, bound string) {
 }
 
 func report(comparisons []comparison) {
-	var shown []column
-	header := []string{"Project"}
-	for _, col := range columns {
-		if wanted("compile") || !col.compiles {
-			shown, header = append(shown, col), append(header, col.title)
+	fmt.Print("\nEach cell: ours / the baseline's (their ratio). A compiler that hit the memory cap is marked >.\n")
+	printTable(comparisons, slices.DeleteFunc(slices.Clone(columns), func(col column) bool { return col.compiles && !wanted("compile") }))
+	if *chartFile != "" {
+		must(os.WriteFile(*chartFile, []byte(chart(comparisons)), 0o666))
+	}
+}
+
+func reportPrograms(comparisons []comparison) {
+	var programs []comparison
+	for _, c := range comparisons {
+		if c.ours.Kind != "" {
+			c.name += ", " + c.ours.Kind
+			programs = append(programs, c)
 		}
 	}
-	fmt.Print("\nEach cell: ours / the baseline's (their ratio). A compiler that hit the memory cap is marked >.\n")
+	if len(programs) > 0 {
+		fmt.Print("\nThe first build of a program that installs the chart and declares one resource.\n")
+		printTable(programs, programColumns)
+	}
+}
+
+func printTable(comparisons []comparison, shown []column) {
+	header := []string{"Project"}
+	for _, col := range shown {
+		header = append(header, col.title)
+	}
 	printHeader(header...)
 	logs, counts := make([]float64, len(shown)), make([]float64, len(shown))
 	for _, c := range comparisons {
 		cells := []string{c.name}
 		for i, col := range shown {
 			cell := fmt.Sprintf(col.format+" / not run", col.value(c.ours))
-			if c.baseline.generate.err != nil || c.baseline.compile.err != nil {
+			if c.baseline.generate.Err() != nil || c.baseline.SDK.Err() != nil {
 				cell = fmt.Sprintf(col.format+" / fails", col.value(c.ours))
 			}
 			if ratio, bound := col.ratio(c); ratio > 0 {
@@ -68,9 +94,6 @@ func report(comparisons []comparison) {
 		means = append(means, fmt.Sprintf("%.1fx", math.Exp(logs[i]/counts[i])))
 	}
 	printRow(means...)
-	if *chartFile != "" {
-		must(os.WriteFile(*chartFile, []byte(chart(comparisons)), 0o666))
-	}
 }
 
 func printHeader(titles ...string) {
@@ -86,7 +109,7 @@ func chart(comparisons []comparison) string {
 	const labelWidth, panelWidth, barWidth, rowHeight, top = 150, 240, 180, 20, 50
 	var rows []comparison
 	for _, c := range comparisons {
-		if c.baseline.generate.err == nil {
+		if c.baseline.generate.Err() == nil {
 			rows = append(rows, c)
 		}
 	}
@@ -101,7 +124,7 @@ func chart(comparisons []comparison) string {
 		title  string
 		column column
 		target float64
-	}{{"Times faster to generate", columns[0], 10}, {"Times less source, in bytes", columns[2], 5}, {"Times less CPU to compile", columns[4], 5}} {
+	}{{"Times faster to generate", columns[0], 20}, {"Times less source, in bytes", columns[3], 5}, {"Times less CPU to compile", columns[5], 5}} {
 		left, largest := float64(labelWidth+p*panelWidth), panel.target
 		for _, c := range rows {
 			ratio, _ := panel.column.ratio(c)

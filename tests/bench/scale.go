@@ -33,16 +33,16 @@ func scale(work string, projects []string) {
 	out := filepath.Join(work, "scale")
 	for i, crds := range []string{largest, tenfold} {
 		first := generate(out, ours(out, crds)...)
-		must(first.err)
+		must(first.Err())
 		since := time.Now()
 		again := measure(".", ours(out, crds)...)
-		must(again.err)
+		must(again.Err())
 		printRow(projectOf(largest)+[]string{"", ", ten times"}[i], fmt.Sprintf("%.0f", float64(sizeOf(crds).bytes)/1e6),
-			seconds(first), fmt.Sprintf("%.0f", first.megabytes), seconds(again), strconv.Itoa(modifiedSince(out, since)))
+			seconds(first), fmt.Sprintf("%.0f", first.Megabytes), seconds(again), strconv.Itoa(modifiedSince(out, since)))
 	}
 }
 
-func seconds(c cost) string { return fmt.Sprintf("%.2f", c.wall.Seconds()) }
+func seconds(c cost) string { return fmt.Sprintf("%.2f", c.Wall.Seconds()) }
 
 func modifiedSince(dir string, since time.Time) (count int) {
 	must(filepath.Walk(dir, func(_ string, info fs.FileInfo, err error) error {
