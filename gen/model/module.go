@@ -24,6 +24,8 @@ type Module struct {
 	Resources      []*Resource
 	// Paths lists every object and enum of this module, parents first. Set by lowering.
 	Paths []Path
+	// Recursions are the fields whose object repeats one of Paths. Set by lowering.
+	Recursions []*Field
 
 	// Path is the folder below the SDK's root ("acme/v1"; "" for the root), or below pulumi-kubernetes' ("core/v1").
 	// Set by naming, as are the fields below.

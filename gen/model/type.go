@@ -60,6 +60,9 @@ type Type struct {
 	// Partial marks one of Kubernetes' objects among a chart's values, whose Required fields the user may leave out
 	// because a template or the defaults supply them.
 	Partial bool
+	// Recurs is set where a chart's schema contains itself, and leads to the Object that this one repeats. Such an
+	// Object is Open and has no Fields, so every walk ends; it has the other's Shape and Name.
+	Recurs *Type
 	// Enum lists the allowed values of a String, Int or Number.
 	Enum     []Literal
 	Nullable bool

@@ -25,7 +25,7 @@ func Package(pkg *model.Package, cfg *config.Config, diags *diag.List) {
 	}
 	pkg.Root, pkg.Modules = &model.Module{Role: model.RootModule}, versionModules(pkg.CRDs)
 
-	w := &walker{structures: map[string]int{}, belowCore: map[*model.Field]bool{}}
+	w := &walker{structures: map[string]int{}, belowCore: map[*model.Field]bool{}, own: map[*model.Type]int{}, repeated: map[*model.Type]bool{}}
 	if chart := pkg.Chart; chart != nil {
 		chart.Inputs = append(slices.Clone(chart.Values.Fields), chart.HelmOptions)
 		w.module = pkg.Root

@@ -48,6 +48,8 @@ func applyOverride(pkg *model.Package, o config.Override, diags *diag.List) {
 		}
 		switch leaf := f.Type.Leaf(); {
 		case o.Name == "":
+		case leaf.Recurs != nil:
+			diags.Errorf(o.Pos, "override %s: the schema recurs here; name the object that it repeats", o.Path)
 		case leaf.Kind != model.Object && len(leaf.Enum) == 0:
 			diags.Errorf(o.Pos, "override %s: only an object or an enum has a type to name, and this is of type %s", o.Path, f.Type.Kind)
 		default:
@@ -78,7 +80,7 @@ func addValue(pkg *model.Package, o config.Override, diags *diag.List) bool {
 	}
 	t := pkg.Chart.Values
 	for i, step := range steps {
-		if t.Kind != model.Object {
+		if t.Kind != model.Object || t.Recurs != nil {
 			diags.Errorf(o.Pos, "override %s: %s is no object with fields, so none can be added; change its type instead", o.Path, steps[i-1])
 			return false
 		}

@@ -18,6 +18,9 @@ type walker struct {
 	structures map[string]int
 	// belowCore marks the fields inside a core shape.
 	belowCore map[*model.Field]bool
+	// own numbers the objects so far that are no core type, and repeated marks those that recur.
+	own      map[*model.Type]int
+	repeated map[*model.Type]bool
 }
 
 // fields walks the fields of the object at a path, and returns text that is equal for equal fields.
@@ -36,6 +39,14 @@ func (w *walker) field(owner *model.Type, f *model.Field, parent model.Path, cor
 		f.Type = core.Metadata().Clone()
 	}
 	t, nesting := f.Type.Leaf(), f.Type.Nesting().Suffix()
+	if t.Recurs != nil && w.own[t.Recurs] == 0 {
+		// An override has replaced the object that recurs here.
+		*t = *model.FreeForm(t.Pos)
+		return w.field(owner, f, parent, coreOwner)
+	} else if t.Recurs != nil {
+		w.module.Recursions, w.repeated[t.Recurs] = append(w.module.Recursions, f), true
+		return nesting + w.spell(t.Recurs)
+	}
 	if t.Kind != model.Object && len(t.Enum) == 0 {
 		return nesting + t.Kind.String() + t.Accepted("|")
 	}
@@ -57,15 +68,26 @@ func (w *walker) field(owner *model.Type, f *model.Field, parent model.Path, cor
 		t.Partial = t.Partial || at.Resource == nil && coreOwner == nil && demandsMore(t.Shape.Type, t)
 		w.fields(t, at, t.Shape.Type)
 		spelling = t.Shape.ID()
-	} else if spelling = w.fields(t, at, nil); t.Named {
-		spelling += t.Name
+	} else {
+		w.own[t] = len(w.own) + 1
+		if spelling = w.fields(t, at, nil); t.Named {
+			spelling += t.Name
+		}
 	}
 	spelling += strconv.FormatBool(t.Open)
 	if w.structures[spelling] == 0 {
 		w.structures[spelling] = len(w.structures) + 1
 	}
 	t.Structure = w.structures[spelling]
-	return nesting + strconv.Itoa(t.Structure)
+	return nesting + w.spell(t)
+}
+
+// spell returns text that is equal for equal objects. One that recurs is needed before its structure is known.
+func (w *walker) spell(object *model.Type) string {
+	if w.repeated[object] {
+		return "object " + strconv.Itoa(w.own[object])
+	}
+	return strconv.Itoa(object.Structure)
 }
 
 // demandsMore reports whether a core type, or an object nested in it, requires a field that is optional in t.

@@ -22,6 +22,15 @@ func intersect(f, other *model.Field) {
 
 func narrower(a, b *model.Type) *model.Type {
 	switch {
+	// A value that must fit a definition and more fits the definition.
+	case a.Recurs != nil && b.Kind != model.Object:
+	case b.Recurs != nil && a.Kind != model.Object:
+		return b
+	case a.Recurs != nil, b.Recurs != nil:
+		if a.Recurs != nil {
+			a = b
+		}
+		a.Open = a.Open || !a.Exact // for the definition's own fields
 	case unconstrained(a), slices.Contains(a.Accepts, b.Kind), a.Kind == model.Map && b.Kind == model.Object && unconstrained(a.Elem):
 		b.Rules = cmp.Or(a.Rules, b.Rules)
 		return b
@@ -96,6 +105,10 @@ func (r *reader) union(options []*model.Type) *model.Type {
 func (r *reader) wider(a, b *model.Type) *model.Type {
 	if a.Kind > b.Kind {
 		a, b = b, a
+	}
+	if a.Recurs != b.Recurs {
+		r.forgetRecursion(a)
+		r.forgetRecursion(b)
 	}
 	switch {
 	case unconstrained(a):

@@ -26,18 +26,17 @@ func Read(file string, root *yaml.Node, diags *diag.List) *model.Field {
 }
 
 // ReadValues is [Read] for the schema of a chart, whose references may lead to other documents. A key that it only
-// requires becomes a field, even of a Map.
+// requires becomes a field, even of a Map. Where a definition contains itself, the type is free-form and its Recurs
+// is the whole definition, of whatever kind.
 func ReadValues(document *Document, load Loader, diags *diag.List) *model.Field {
 	root := decode(document, load, diags)
-	// Definitions that all contain one another expand to every order of them, so those are followed less deep.
-	for depth := yamldoc.MaxDepth; ; depth = min(depth-1, shallowDepth) {
+	// Definitions that all contain one another expand to every order of them, so a second attempt expands each once.
+	for once := false; ; once = true {
 		var attempt diag.List
 		r := newReader(&attempt)
-		if r.values, r.maxReferences = true, depth; depth <= shallowDepth {
-			r.maxExpanded = shallowExpanded
-		}
+		r.values, r.once = true, once
 		f := r.field(root)
-		if r.expanded >= r.maxExpanded && r.recurs && depth > 1 {
+		if r.expanded >= MaxExpanded && r.recursions > 0 && !once {
 			continue
 		}
 		diags.Add(attempt.Err())
@@ -45,12 +44,6 @@ func ReadValues(document *Document, load Loader, diags *diag.List) *model.Field 
 		return f
 	}
 }
-
-// A schema that contains itself too often is followed through at most this many references, to this many schemas.
-const (
-	shallowDepth    = 6
-	shallowExpanded = 20_000
-)
 
 func decode(document *Document, load Loader, diags *diag.List) *openapi3.SchemaRef {
 	ref := &openapi3.SchemaRef{Ref: "#"}
@@ -63,15 +56,16 @@ type reader struct {
 	diags *diag.List
 	// values is set for a chart's schema.
 	values bool
-	// entered holds the reference targets on the way to the current schema, and recurs says that one came twice.
-	entered map[*openapi3.SchemaRef]bool
-	recurs  bool
+	// entered holds the reference targets on the way to the current schema, and with once the earlier ones that
+	// recur. Each has the type that it will have when it is whole, or nil until that is asked for.
+	entered map[*openapi3.SchemaRef]*model.Type
+	once    bool
 
-	expanded, maxExpanded, maxReferences int
+	expanded, recursions, depth int
 }
 
 func newReader(diags *diag.List) *reader {
-	return &reader{diags: diags, entered: map[*openapi3.SchemaRef]bool{}, maxExpanded: MaxExpanded, maxReferences: yamldoc.MaxDepth}
+	return &reader{diags: diags, entered: map[*openapi3.SchemaRef]*model.Type{}}
 }
 
 func position(s *openapi3.Schema) diag.Pos {
@@ -82,14 +76,17 @@ func (r *reader) field(ref *openapi3.SchemaRef) *model.Field {
 	s := ref.Value
 	f := &model.Field{Description: strings.TrimSpace(s.Description), Deprecated: s.Deprecated, Default: literal(s.Default)}
 	f.Deprecated = f.Deprecated || saysDeprecated(f.Description)
-	if !r.enter(ref) {
-		f.Type = &model.Type{Pos: position(s)}
-		if s.Type.Is("object") {
-			f.Type = model.FreeForm(position(s))
-		}
+	if _, recurs := r.entered[ref]; recurs {
+		f.Type = r.recursion(ref)
 		return f
 	}
-	defer delete(r.entered, ref)
+	if !r.withinLimits(s) {
+		f.Type = untyped(s)
+		return f
+	}
+	if ref.Ref != "" {
+		defer r.enter(ref, f)()
+	}
 
 	f.Type = r.own(s)
 	for _, part := range s.AllOf {
@@ -112,29 +109,13 @@ func (r *reader) field(ref *openapi3.SchemaRef) *model.Field {
 	return f
 }
 
-// enter reports whether to expand a schema.
-func (r *reader) enter(ref *openapi3.SchemaRef) bool {
-	if r.expanded++; r.expanded == r.maxExpanded {
-		r.diags.Errorf(position(ref.Value), "references expand to more than the limit of %d schemas", r.maxExpanded)
+func (r *reader) withinLimits(s *openapi3.Schema) bool {
+	if r.expanded++; r.expanded == MaxExpanded {
+		r.diags.Errorf(position(s), "references expand to more than the limit of %d schemas", MaxExpanded)
+	} else if r.expanded < MaxExpanded && r.depth > yamldoc.MaxDepth {
+		r.diags.Errorf(position(s), "references nest deeper than the limit of %d levels", yamldoc.MaxDepth)
 	}
-	switch {
-	case r.expanded >= r.maxExpanded:
-		return false
-	case r.entered[ref]:
-		r.recurs = true
-		r.diags.Warnf(position(ref.Value), "%q refers to itself, so it is untyped where it recurs", ref.Ref)
-		return false
-	case r.maxReferences <= shallowDepth && ref.Ref != "" && len(r.entered) > r.maxReferences:
-		r.recurs = true
-		r.diags.Warnf(position(ref.Value), "%q is among definitions that contain one another, so it is untyped beyond %d references", ref.Ref, r.maxReferences)
-		return false
-	case len(r.entered) > yamldoc.MaxDepth:
-		r.diags.Errorf(position(ref.Value), "references nest deeper than the limit of %d levels", yamldoc.MaxDepth)
-		return false
-	case ref.Ref != "":
-		r.entered[ref] = true
-	}
-	return true
+	return r.expanded < MaxExpanded && r.depth <= yamldoc.MaxDepth
 }
 
 // own returns the type that a schema's own keywords give, apart from allOf, anyOf and oneOf.

@@ -110,10 +110,13 @@ func TestDefinitionsThatAllContainOneAnotherAreTyped(t *testing.T) {
 	}
 	var diags diag.List
 	got := ReadValues(&Document{File: "f", Root: yamldoc.Parse("f", []byte(text), &diags)[0]}, nil, &diags).Type
-	if err := diags.Err(); err != nil || len(diags.Warnings()) == 0 {
+	if err := diags.Err(); err != nil || len(diags.Warnings()) > 0 {
 		t.Fatalf("error = %v, warnings = %v", err, diags.Warnings())
 	}
 	if name := got.Field("f1").Type.Field("name"); name == nil || name.Type.Kind != model.String {
 		t.Errorf("f1 is %.200s", spell(got.Field("f1").Type))
+	}
+	if last := got.Field("f11").Type.Recurs; last == nil || len(last.Fields) != 13 {
+		t.Errorf("f11 repeats %v", last)
 	}
 }

@@ -1,6 +1,7 @@
 package values
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -216,6 +217,7 @@ func fits(e *evidence, t *model.Type) bool {
 // canHold reports whether a value can be set through the typed fields of t alone. Null fits every type, and a number
 // fits where a core type holds a quantity as text.
 func canHold(node *yaml.Node, t *model.Type) bool {
+	t = cmp.Or(t.Recurs, t)
 	kind, accepted := kindsOfNodes(node), kindsOfType(t)
 	if t.Quantity || accepted&number != 0 {
 		accepted |= number | integer

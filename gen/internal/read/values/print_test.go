@@ -43,6 +43,8 @@ func spell(t *model.Type) string {
 		return "partial " + t.Shape.ID()
 	case t.Shape != nil:
 		return t.Shape.ID()
+	case t.Recurs != nil:
+		return fmt.Sprintf("the object of line %d again", t.Recurs.Pos.Line)
 	case t.Open && t.Exact:
 		return "exact object"
 	case t.Open:

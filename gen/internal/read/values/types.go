@@ -14,6 +14,9 @@ import (
 )
 
 func (r *reader) typeOf(e *evidence) *model.Type {
+	if t := r.recursion(e); t != nil {
+		return t
+	}
 	for _, use := range e.uses {
 		for _, peer := range use.Peers {
 			e.similar = append(e.similar, r.defaults[peer]...)

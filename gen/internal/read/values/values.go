@@ -19,11 +19,12 @@ import (
 // the result of [usage.Trace] on the same tree.
 func Read(tree *subcharts.Node, analysis func() *usage.Analysis, fetch Fetch, diags *diag.List) *model.Type {
 	r := &reader{diags: diags, fetch: fetch, coreTypes: map[string]*model.Type{}, positions: map[*comments.Entry]string{},
-		defaults: map[*usage.Value][]*comments.Entry{}}
+		defaults: map[*usage.Value][]*comments.Entry{}, recursions: recursions{map[*model.Type]*model.Type{}, map[*model.Type]*model.Type{}}}
 	loaded, uses := r.load(tree), analysis().Values
 	root := r.assemble(loaded, uses)
 	r.indexDefaults(uses, root.entries)
 	t := r.object(root, nil)
+	r.finishRecursions()
 	t.Open, t.Pos = false, diag.Pos{File: tree.Dir + "/values.yaml"}
 	return t
 }
@@ -38,6 +39,7 @@ type reader struct {
 	defaults map[*usage.Value][]*comments.Entry
 	// global is what the chart and all its subcharts share.
 	global *evidence
+	recursions
 }
 
 // assemble joins the evidence of a chart and all its subcharts.
