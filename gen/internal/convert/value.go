@@ -66,6 +66,9 @@ var anything = &model.Type{}
 
 func (r *reader) value(node *yaml.Node, at slot) *Value {
 	found := typeOf(node)
+	if repeated := at.declared.Recurs; repeated != nil {
+		at.declared, at.as = repeated, repeated
+	}
 	if !at.accepts(node, found) {
 		r.misfit(node, at.keys, "%s must be of type %s, not %s", at.path, spell(at.declared), found.Kind)
 		return &Value{Type: found}

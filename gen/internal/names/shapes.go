@@ -42,12 +42,19 @@ func (n *namer) declareShapes(scopes []*scope) {
 				t.Shape.Uses = append(t.Shape.Uses, at)
 			}
 		}
+		for _, f := range s.module.Recursions {
+			t := f.Type.Leaf()
+			t.Shape, t.Name = t.Recurs.Shape, t.Recurs.Shape.Name
+		}
 	}
 	for _, s := range scopes {
 		for _, at := range s.module.Paths {
 			if shape := at.Field.Type.Leaf().Shape; shape != nil && !shape.IsCore() {
 				homes[shape.Module].addForms(shape, at.Field)
 			}
+		}
+		for _, f := range s.module.Recursions {
+			s.addForms(f.Type.Leaf().Shape, f)
 		}
 	}
 	for _, s := range append(scopes, refs) {
