@@ -9,13 +9,17 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/crd2sdk/crd2sdk/gen/diag"
 )
 
 const (
-	// shortestSecret keeps values such as "true" from blotting out a message.
-	shortestSecret = 6
+	// A value of fewer than longSecret bytes can be part of any word, so it is hidden only where it stands alone.
+	longSecret = 6
+	// One of fewer than shortSecret can be any word or number, so it is hidden only between quotes.
+	shortSecret = 3
 	// telling is how many letters and digits in a row give part of a value away.
 	telling = 8
 )
@@ -50,15 +54,20 @@ func redact(message string, user table) string {
 		inJSON, _ := json.Marshal(secret) // Any text can be written.
 		for _, form := range []string{secret, strings.Join(strings.Fields(secret), " "), inGo[1 : len(inGo)-1], string(inJSON[1 : len(inJSON)-1])} {
 			for _, at := range occurrences(message, form) {
-				hide(at, at+len(form))
+				if len(secret) >= longSecret || standsAlone(message[:at], message[at+len(form):], len(secret) < shortSecret) {
+					hide(at, at+len(form))
+				}
 			}
+		}
+		if len(secret) < longSecret {
+			continue
 		}
 		own, _ := lettersOf(secret)
 		length := min(len(own), telling)
-		for i := 0; length >= shortestSecret/2 && i+length <= len(own); i++ {
+		for i := 0; length >= shortSecret && i+length <= len(own); i++ {
 			for _, at := range occurrences(letters, own[i:i+length]) {
 				// A few letters can be part of any word. They count only with signs among them, as the value has.
-				if from, to := places[at], places[at+length-1]+1; to-from >= shortestSecret {
+				if from, to := places[at], places[at+length-1]+1; to-from >= longSecret {
 					hide(from, to)
 				}
 			}
@@ -73,6 +82,17 @@ func redact(message string, user table) string {
 		}
 	}
 	return out.String()
+}
+
+// standsAlone reports whether what is between two parts of a message is a whole word, and with quoted, in quotes.
+func standsAlone(before, after string, quoted bool) bool {
+	last, _ := utf8.DecodeLastRuneInString(before)
+	next, _ := utf8.DecodeRuneInString(after)
+	if quoted {
+		return strings.ContainsRune("\"'`", last) && strings.ContainsRune("\"'`\\", next)
+	}
+	inWord := func(c rune) bool { return unicode.IsLetter(c) || unicode.IsDigit(c) }
+	return !inWord(last) && !inWord(next)
 }
 
 func occurrences(text, part string) (places []int) {
@@ -111,7 +131,7 @@ func lettersOf(text string) (string, []int) {
 func secretsIn(value any) (secrets []string) {
 	switch value := value.(type) {
 	case string:
-		if len(value) >= shortestSecret {
+		if value != "" && value != "true" && value != "false" {
 			return []string{value, base64.StdEncoding.EncodeToString([]byte(value))}
 		}
 	case int64:

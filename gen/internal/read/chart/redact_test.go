@@ -19,6 +19,10 @@ func TestRedact(t *testing.T) {
 		{"пароль\n123", "пароль 123", "[value]"},
 		{float64(987654321), "9.87654321e+08 987654321", "[value] [value]"},
 		{"true", "true", "true"},
+		{"s3cr", "s3cr, czNjcg== and s3cret", "[value], [value] and s3cret"},
+		{int64(4821), "pin=4821 in 48210", "pin=[value] in 48210"},
+		{"a\"b", `"a\"b"`, `"[value]"`},
+		{"a", `a "a"`, `a "[value]"`},
 		{"g-o-t!", "", ""},
 	} {
 		if got := redact("got "+c.quoted, table{"a": []any{c.value}}); got != "got "+c.want {
