@@ -96,6 +96,10 @@ func (t *tracer) callList(name string, args []symbol) (symbol, bool) {
 		return all, true
 	case "append", "push", "prepend":
 		first.mark(AsList)
+		// A list of arguments is read by position.
+		if name == "prepend" && len(first) == 1 && first[0].list != nil {
+			return listOf(append([]symbol{last}, first[0].list.items...)...), true
+		}
 		return union(first, listOf(last)), true
 	case "uniq", "compact", "rest", "initial", "reverse", "without", "slice":
 		first.mark(AsList)

@@ -144,7 +144,7 @@ func (t *tracer) callText(name string, args []symbol) (symbol, bool) {
 	switch name {
 	case "include":
 		var outputs []*text
-		for _, template := range first.strings() {
+		for _, template := range first.spellings() {
 			outputs = append(outputs, t.include(template, last))
 		}
 		if len(outputs) == 0 {

@@ -110,6 +110,14 @@ func (s symbol) strings() []string {
 	return found
 }
 
+// spellings is [symbol.strings] that also follows the branches of a text, as in printf "%s.%s" $name $version.
+func (s symbol) spellings() []string {
+	if len(s) == 1 && s[0].text != nil {
+		return s[0].text.spellings(0)
+	}
+	return s.strings()
+}
+
 func (s symbol) mark(facts Facts) {
 	for _, t := range s.flat() {
 		if t.value != nil {

@@ -37,6 +37,36 @@ func (x *text) symbol() symbol {
 	return symbol{{text: x}}
 }
 
+// spellings returns all that x may be, or nothing if it has a hole or too many branches.
+func (x *text) spellings(nesting int) []string {
+	const most = 4
+	if x.hole != nil || nesting > 2 || len(x.parts)+len(x.choices) > 2*most {
+		return nil
+	}
+	all := []string{x.literal}
+	if x.choices != nil {
+		all = nil
+	}
+	for _, piece := range slices.Concat(x.parts, x.choices) {
+		endings := piece.spellings(nesting + 1)
+		if endings == nil || len(all)*len(endings) > most {
+			return nil
+		}
+		if x.choices != nil {
+			all = append(all, endings...)
+			continue
+		}
+		var longer []string
+		for _, start := range all {
+			for _, ending := range endings {
+				longer = append(longer, start+ending)
+			}
+		}
+		all = longer
+	}
+	return all
+}
+
 func sequence(parts ...*text) *text {
 	if parts = compact(parts); len(parts) > 1 {
 		return &text{parts: parts}

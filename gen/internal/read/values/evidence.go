@@ -25,6 +25,8 @@ type evidence struct {
 	similar []*comments.Entry
 	// annotated holds the kinds that the parent's comment gives to its items.
 	annotated []model.Kind
+	// shown holds the kinds of a map's commented-out entries.
+	shown kindSet
 	// expected is the Kubernetes type of the field that the parent is written into. It is shared: never change it.
 	expected *model.Type
 	// elementOf is List or Map for an element.
@@ -101,6 +103,7 @@ func (e *evidence) element(of model.Kind, expected *model.Type) *evidence {
 		if len(child.defaults()) > 0 {
 			elem.entries = append(elem.entries, child.entries...)
 		}
+		elem.shown |= kindsOfNodes(child.examples()...)
 	}
 	return elem
 }
@@ -126,6 +129,15 @@ func (e *evidence) facts() usage.Facts {
 
 func (e *evidence) handedOn() bool {
 	return e.subcharts == nil && (e.passed || e.facts().Has(usage.Passed))
+}
+
+// onlyQuoted reports whether the value is written into manifests, and always as a string.
+func (e *evidence) onlyQuoted() bool {
+	var sites []usage.Site
+	for _, use := range e.uses {
+		sites = append(sites, use.Sites...)
+	}
+	return len(sites) > 0 && !e.handedOn() && !slices.ContainsFunc(sites, func(site usage.Site) bool { return site.Form != usage.Quoted })
 }
 
 func (e *evidence) used() bool { return slices.ContainsFunc(e.uses, (*usage.Value).Used) }

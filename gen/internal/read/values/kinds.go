@@ -186,6 +186,10 @@ func (s signals) widenScalar(kinds kindSet, e *evidence) kindSet {
 	if kinds&(integer|number) != 0 && s.written != integer {
 		kinds |= s.besideNumber(e)
 	}
+	// A loop quotes each entry, and the chart's own examples rely on that.
+	if kinds == text && e.shown&(boolean|integer|number) != 0 && !s.facts.Has(usage.Text) && e.onlyQuoted() {
+		kinds = scalars
+	}
 	if kinds == text && s.written == intOrString && e.elementOf == model.Any {
 		kinds |= integer
 	}

@@ -53,7 +53,7 @@ const (
 	durations    = "timeout, interval, duration, period, ttl, delay, age"
 	// printedTexts are names that mean a string, if a template prints the value and reads no key of it.
 	printedTexts = "policy, type, format, mode, key, secret, token, label, ref, uid, version, script, server, endpoint, project, provider, " +
-		"strategy, selector, image, annotation, cert, certificate, bundle, user, schedule, arn, template, bucket"
+		"strategy, selector, image, annotation, cert, certificate, bundle, user, schedule, arn, template, bucket, command"
 )
 
 func isCount(name string) bool {
@@ -65,7 +65,7 @@ func isConcurrency(name string) bool {
 }
 
 func isFraction(name string) bool {
-	return endsIn(name, "ratio, rate, qps, factor, fraction, multiplier, probability, percent, percentage, sampling, jitter")
+	return endsIn(name, "ratio, rate, qps, factor, fraction, multiplier, probability, percent, percentage, sampling, jitter, percentiles, quantiles, buckets")
 }
 
 func isQuantity(name string) bool { return endsIn(name, "cpu, memory, storage") }
@@ -79,7 +79,9 @@ func takesUnit(name string, defaults []*yaml.Node) bool {
 // mayBeLarge reports whether a number is likely to reach a million. Helm prints such a one as 2.16e+07, and its
 // remedy is to give it as text.
 func mayBeLarge(name string, defaults []*yaml.Node) bool {
-	return endsIn(name, "ms, millis, milliseconds, micros, microseconds, nanos, nanoseconds, bytes") || slices.ContainsFunc(defaults, func(node *yaml.Node) bool {
+	const units = "ms, millis, milliseconds, us, micros, microseconds, ns, nanos, nanoseconds, bits, bytes, size, buffer, capacity, offset, " +
+		"samples, series, points, records, rows, lines, entries, events, messages, items, objects, documents, tokens"
+	return endsIn(name, units) || slices.ContainsFunc(defaults, func(node *yaml.Node) bool {
 		value, err := strconv.ParseFloat(node.Value, 64)
 		return err == nil && value >= 1_000_000
 	})
@@ -89,7 +91,7 @@ func mayBeLarge(name string, defaults []*yaml.Node) bool {
 func kindsOfName(e *evidence) kindSet {
 	name := e.name
 	switch {
-	case e.elementOf == model.List && endsIn(name, "args, arguments, flags, command, namespaces, names, ips, cidrs, ranges, domains, urls, modes, finalizers, usages, paths"):
+	case e.elementOf == model.List && endsIn(name, "args, arguments, flags, command, namespaces, names, ips, cidrs, ranges, domains, urls, modes, finalizers, usages, paths, hostnames, ip families"):
 		return text
 	case e.elementOf != model.Any:
 		return 0

@@ -179,7 +179,7 @@ func (r *reader) members(e *evidence) map[string]*evidence {
 	for name, child := range children {
 		if !child.exists() && !byExample && (!looped || !slices.ContainsFunc(child.entries, among)) {
 			delete(children, name)
-		} else if e.subcharts == nil && (!readByKey(each) || kindsOfNodes(child.defaults()...) == mapping) {
+		} else if e.subcharts == nil && (!readByKey(each) || isLoopedEntry(child, each)) {
 			child.uses = append(child.uses, ownKindsOnly(child, each)...)
 		} else if e.subcharts != nil && child.subcharts == nil && child != r.global && isLoopedComponent(child, each) {
 			child.uses = append(child.uses, each...)
@@ -188,32 +188,41 @@ func (r *reader) members(e *evidence) map[string]*evidence {
 	return children
 }
 
+// isLoopedEntry reports whether a loop that reads the keys of each entry is meant for this one. An entry that has
+// none of those keys, and goes into a manifest under its own name, only stands beside those that are.
+func isLoopedEntry(child *evidence, each []*usage.Value) bool {
+	written := slices.ContainsFunc(child.uses, func(use *usage.Value) bool { return len(use.Sites) > 0 })
+	return kindsOfNodes(child.defaults()...) == mapping && (keysInCommon(child, each) > 0 || !written && conventionalType(child.name) == "")
+}
+
 // isLoopedComponent reports whether a loop over all of a chart's values is meant for this one. Such a loop picks its
 // components by a key such as "enabled", which other values have too, so it takes several keys in common.
 func isLoopedComponent(child *evidence, each []*usage.Value) bool {
-	if len(each) == 0 {
-		return false
-	}
 	const several = 4
-	common := 0
+	return len(each) > 0 && keysInCommon(child, each) >= several
+}
+
+// keysInCommon counts the keys of an entry's default that loops read.
+func keysInCommon(child *evidence, each []*usage.Value) (common int) {
 	for name, key := range child.children() {
 		if len(key.defaults()) > 0 && slices.ContainsFunc(each, func(use *usage.Value) bool { return use.Fields[name] != nil }) {
 			common++
 		}
 	}
-	return common >= several
+	return common
 }
 
 // ownKindsOnly returns what a loop does with every entry, for one entry. That the loop has a branch for lists does
-// not make a list of a switch.
+// not make a list of a switch, nor does one for maps make a map of a number.
 func ownKindsOnly(child *evidence, each []*usage.Value) []*usage.Value {
-	if kindsOfNodes(child.defaults()...) != boolean {
+	foreign := map[kindSet]kindSet{boolean: structured, integer: mapping, number: mapping}[kindsOfNodes(child.defaults()...)]
+	if foreign == 0 {
 		return each
 	}
 	narrowed := make([]*usage.Value, len(each))
 	for i, use := range each {
 		narrowed[i] = new(*use)
-		narrowed[i].Checked = slices.DeleteFunc(slices.Clone(use.Checked), func(kind model.Kind) bool { return setOf(kind)&structured != 0 })
+		narrowed[i].Checked = slices.DeleteFunc(slices.Clone(use.Checked), func(kind model.Kind) bool { return setOf(kind)&foreign != 0 })
 	}
 	return narrowed
 }
