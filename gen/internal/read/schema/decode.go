@@ -20,6 +20,9 @@ const (
 	validations      = "x-kubernetes-validations"
 )
 
+// conditional is the key in Schema.Extensions of the schemas that hold for some values only, such as "then".
+const conditional = "conditional"
+
 var typeNames = []string{"array", "boolean", "integer", "null", "number", "object", "string"}
 
 // decoder fills kin-openapi's schemas from nodes. That library's own loader would lose the positions, and wants
@@ -53,6 +56,7 @@ func (d *decoder) fill(ref *openapi3.SchemaRef, node *yaml.Node) {
 		if !yamldoc.IsNull(value) {
 			d.structure(s, key.Value, value)
 			d.annotation(s, key.Value, value)
+			d.condition(s, key.Value, value)
 		}
 	}
 }

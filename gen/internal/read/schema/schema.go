@@ -102,9 +102,12 @@ func (r *reader) field(ref *openapi3.SchemaRef) *model.Field {
 			if required := f.Type.Field(name); required != nil {
 				required.Required = required.Default == ""
 			} else if r.values && (f.Type.Kind == model.Object || f.Type.Kind == model.Map) {
-				addMissing(f.Type, &model.Type{Fields: []*model.Field{{Name: name, Type: &model.Type{Pos: position(s)}}}})
+				addUntyped(f.Type, name, s)
 			}
 		}
+	}
+	if r.values && (f.Type.Kind == model.Object || f.Type.Kind == model.Map) {
+		addNamed(f.Type, s, false, map[*openapi3.Schema]bool{})
 	}
 	return f
 }
