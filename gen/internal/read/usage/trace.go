@@ -110,7 +110,10 @@ func (t *tracer) define(chart *subcharts.Node) {
 			line, cause, _ := strings.Cut(strings.TrimPrefix(err.Error(), "template: "+self+":"), ": ")
 			pos.Line, _ = strconv.Atoi(line) // Without a line, the position is the file.
 			t.diags.Warnf(pos, "%s; this template says nothing of the values' types", cause)
-		} else if base := path.Base(file.Name); !strings.HasPrefix(base, "_") && base != "NOTES.txt" {
+		} else if base := path.Base(file.Name); strings.HasPrefix(base, "_") {
+			// Helm renders such a file only where it is included by its path.
+			t.defined[parsed.source.name] = parsed
+		} else if base != "NOTES.txt" {
 			parsed.file = file
 			t.parsed[chart] = append(t.parsed[chart], parsed)
 		}
@@ -153,7 +156,10 @@ func (t *tracer) context(chart *subcharts.Node, values, global *Value) symbol {
 			below[sub.Key()] = t.context(sub, t.child(values, sub.Key()), global)
 		}
 	}
-	return dictOf(map[string]symbol{"Values": {{value: values}}, "Files": {{files: chart}}, "Subcharts": dictOf(below)})
+	return dictOf(map[string]symbol{
+		"Values": {{value: values}}, "Files": {{files: chart}}, "Subcharts": dictOf(below),
+		"Template": dictOf(map[string]symbol{"BasePath": constant(chart.Dir + "/templates")}),
+	})
 }
 
 func (t *tracer) render(a *Analysis, chart *subcharts.Node, dot symbol) {
