@@ -14,6 +14,7 @@ import (
 	"github.com/crd2sdk/crd2sdk/gen/internal/convert"
 	"github.com/crd2sdk/crd2sdk/gen/internal/emit/golang"
 	"github.com/crd2sdk/crd2sdk/gen/internal/emit/nodejs"
+	"github.com/crd2sdk/crd2sdk/gen/internal/emit/python"
 	"github.com/crd2sdk/crd2sdk/gen/internal/paths"
 	"github.com/crd2sdk/crd2sdk/internal/yamldoc"
 )
@@ -32,12 +33,16 @@ type Secret = convert.Secret
 type printer func(*convert.Program, *config.Config) ([]byte, error)
 
 var (
-	printers      = map[string]printer{"go": printGo, "typescript": printTypeScript}
-	valuePrinters = map[string]printer{"go": printGo, "typescript": printTypeScript, "hcl": printValuesHCL}
+	printers      = map[string]printer{"go": printGo, "typescript": printTypeScript, "python": printPython}
+	valuePrinters = map[string]printer{"go": printGo, "typescript": printTypeScript, "python": printPython, "hcl": printValuesHCL}
 )
 
 func printTypeScript(program *convert.Program, cfg *config.Config) ([]byte, error) {
 	return convert.TypeScript(program, nodejs.Options{Package: cfg.NodeJS.Package}), nil
+}
+
+func printPython(program *convert.Program, cfg *config.Config) ([]byte, error) {
+	return convert.Python(program, python.Options{Package: cfg.Python.Package}), nil
 }
 
 func printValuesHCL(program *convert.Program, cfg *config.Config) ([]byte, error) {

@@ -60,7 +60,7 @@ The data of a Secret is never printed: the program reads it from the stack's con
 	}
 	flags.register(cmd)
 	registerTimeout(cmd)
-	cmd.Flags().StringVar(&language, "language", "go", "the program's `language`: go or typescript, or hcl for --chart-values")
+	cmd.Flags().StringVar(&language, "language", "go", "the program's `language`: go, typescript or python, or hcl for --chart-values")
 	cmd.Flags().StringVar(&chartValues, "chart-values", "", "a values `file` to turn into the call that installs the chart")
 	cmd.Flags().StringVar(&running.State, "state", "", "a `file` from pulumi stack export, or -: its objects, such as a ConfigFile's, are kept through aliases")
 	cmd.Flags().BoolVar(&running.Import, "import", false, "the objects are running, and in no stack: import them")

@@ -11,7 +11,7 @@ import (
 	"github.com/crd2sdk/crd2sdk/gen/model"
 )
 
-const tsIndent = "    "
+const blockIndent = "    "
 
 // TypeScript prints a program as the index.ts of a Pulumi project.
 func TypeScript(p *Program, options nodejs.Options) []byte {
@@ -119,7 +119,7 @@ func tsOptions(o *Object) (options []string) {
 func block(open string, elements []string, closing, indent string) string {
 	var text strings.Builder
 	for _, element := range elements {
-		text.WriteString("\n" + indent + tsIndent + element + ",")
+		text.WriteString("\n" + indent + blockIndent + element + ",")
 	}
 	if len(elements) > 0 {
 		text.WriteString("\n" + indent)
@@ -129,7 +129,7 @@ func block(open string, elements []string, closing, indent string) string {
 
 func (ts *tsPrinter) entries(entries []Entry, indent string) (printed []string) {
 	for _, entry := range entries {
-		printed = append(printed, nodejs.Key(entry.Key)+": "+ts.value(entry.Value, indent+tsIndent))
+		printed = append(printed, nodejs.Key(entry.Key)+": "+ts.value(entry.Value, indent+blockIndent))
 	}
 	return printed
 }
@@ -144,7 +144,7 @@ func (ts *tsPrinter) object(v *Value, indent string) string {
 		}
 	}
 	elements := ts.entries(declared, indent)
-	if inner := indent + tsIndent; len(others) > 0 {
+	if inner := indent + blockIndent; len(others) > 0 {
 		elements = append(elements, block("..."+ts.sdk("otherFields({"), ts.entries(others, inner), "})", inner))
 	}
 	return block("{", elements, "}", indent)
@@ -169,7 +169,7 @@ func (ts *tsPrinter) value(v *Value, indent string) string {
 	case model.List:
 		items := make([]string, len(v.Items))
 		for i, item := range v.Items {
-			items[i] = ts.value(item, indent+tsIndent)
+			items[i] = ts.value(item, indent+blockIndent)
 		}
 		if line := strings.Join(items, ", "); len(line) <= 60 && !strings.Contains(line, "\n") {
 			return "[" + line + "]"

@@ -117,7 +117,7 @@ function declare(program: Declaration[]): void {
         if (d.form === "example") {
             runExample(d.args!);
         } else if (d.inApply || d.afterAPause) {
-            pulumi.output(d.afterAPause && new Promise((resolve) => setTimeout(resolve, 3000))).apply(() => construct(d, resources).urn);
+            pulumi.output(new Promise<boolean>((resolve) => setTimeout(resolve, d.afterAPause ? 3000 : 0, true))).apply(() => construct(d, resources).urn);
         } else {
             resources.set(d.name, construct(d, resources));
         }

@@ -92,13 +92,13 @@ func fieldDoc(field *model.Field, twins []model.Path) string {
 	if len(leaf.Accepts) > 0 {
 		facts = append(facts, "Takes any of: "+leaf.Accepted(", ")+".")
 	}
-	facts = append(facts, variants(twins, func(f *model.Field) string {
+	facts = append(facts, prose.Variants(twins, func(f *model.Field) string {
 		if f.Default == "" {
 			return ""
 		}
 		return "Default: " + abridged(string(f.Default))
 	}, true)...)
-	text := prose.Paragraphs(append(variants(twins, func(f *model.Field) string { return f.Description }, false), strings.Join(facts, "\n"))...)
+	text := prose.Paragraphs(append(prose.Variants(twins, func(f *model.Field) string { return f.Description }, false), strings.Join(facts, "\n"))...)
 	return withDeprecation(text, deprecated(twins))
 }
 
@@ -113,27 +113,6 @@ func withDeprecation(text string, deprecated bool) string {
 		return text
 	}
 	return prose.Paragraphs(text, "Deprecated: the schema marks this as deprecated.")
-}
-
-// variants returns what the twins say. Where they differ, each text names a path at which it holds.
-func variants(twins []model.Path, text func(*model.Field) string, emptyCounts bool) []string {
-	const shown = 4
-	var texts, labelled []string
-	for _, twin := range twins {
-		says := text(twin.Field)
-		if slices.Contains(texts, says) || says == "" && !emptyCounts {
-			continue
-		}
-		if texts = append(texts, says); len(labelled) == shown {
-			return append(labelled, "It differs at further paths.")
-		} else if says != "" {
-			labelled = append(labelled, "At "+twin.Text+": "+says)
-		}
-	}
-	if len(texts) > 1 {
-		return labelled
-	}
-	return slices.DeleteFunc(texts, func(says string) bool { return says == "" })
 }
 
 func abridged(text string) string {

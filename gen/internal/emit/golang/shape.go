@@ -91,7 +91,7 @@ type getter struct {
 
 func newGetter(field *model.Field, twins []model.Path) getter {
 	summary := ""
-	if descriptions := variants(twins, func(f *model.Field) string { return f.Description }, false); len(descriptions) == 1 {
+	if descriptions := prose.Variants(twins, func(f *model.Field) string { return f.Description }, false); len(descriptions) == 1 {
 		summary = firstSentence(descriptions[0])
 	}
 	var comment bytes.Buffer

@@ -57,6 +57,9 @@ func ShapeOf(f *model.Field) *model.Shape {
 	if leaf.Shape == nil || leaf.Shape.Module.Role != model.RootModule {
 		return leaf.Shape
 	}
+	if leaf.Recurs != nil {
+		return ShapeOf(&model.Field{Type: leaf.Recurs})
+	}
 	return &model.Shape{Name: leaf.Name, Module: leaf.Shape.Module, Type: leaf, Uses: []model.Path{{Field: f}}}
 }
 

@@ -16,8 +16,8 @@ type pluginPackage struct {
 	*builder
 	manifest  parameter.Manifest
 	resources map[string]schema.ResourceSpec
-	// renamed has an entry for each shape that has been looked at, by its token.
-	renamed map[string]parameter.Renames
+	// seen has the token of each shape that renames has looked at.
+	seen map[string]bool
 }
 
 // declare adds a resource, with further inputs that are the plugin's own.
@@ -72,11 +72,15 @@ func (p *pluginPackage) renames(fields []*model.Field) (renames parameter.Rename
 		rename := parameter.Rename{Name: f.PortableName(), Wire: f.Name}
 		if shape := ShapeOf(f); shape != nil && !shape.IsCore() {
 			token := p.token(shape.Module, shape.Name)
-			if _, seen := p.renamed[token]; !seen {
-				p.renamed[token] = p.renames(shape.Type.Fields)
+			if !p.seen[token] {
+				p.seen[token] = true
+				if below := p.renames(shape.Type.Fields); len(below) > 0 {
+					p.manifest.Types[token] = below
+				}
 			}
-			if below := p.renamed[token]; len(below) > 0 {
-				p.manifest.Types[token], rename.Type, rename.Depth = below, token, len(f.Type.Nesting())
+			// The renames of an object that recurs are not known yet.
+			if p.manifest.Types[token] != nil || f.Type.Leaf().Recurs != nil {
+				rename.Type, rename.Depth = token, len(f.Type.Nesting())
 			}
 		}
 		if f.Renamed != "" || rename.Type != "" {

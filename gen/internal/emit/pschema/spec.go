@@ -78,7 +78,7 @@ func portableSpec(pkg *model.Package) (schema.PackageSpec, parameter.Manifest) {
 		name = "x" + name
 	}
 	sdk := served.Named(pkg, name)
-	p := &pluginPackage{builder: newBuilder(pkg, portable, sdk.Name), manifest: sdk.Manifest(), resources: map[string]schema.ResourceSpec{}, renamed: map[string]parameter.Renames{}}
+	p := &pluginPackage{builder: newBuilder(pkg, portable, sdk.Name), manifest: sdk.Manifest(), resources: map[string]schema.ResourceSpec{}, seen: map[string]bool{}}
 	p.manifest.Types = map[string]parameter.Renames{}
 	if pkg.Chart != nil {
 		p.chart(sdk.ChartToken(), pkg.Chart)
