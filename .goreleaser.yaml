@@ -2,7 +2,9 @@ version: 2
 project_name: crd2sdk
 
 builds:
-  - main: ./cmd/crd2sdk
+  - &build
+    id: crd2sdk
+    main: ./cmd/crd2sdk
     env:
       - CGO_ENABLED=0
     goos: [linux, darwin, windows]
@@ -12,9 +14,21 @@ builds:
     ldflags:
       - -s -w -X github.com/crd2sdk/crd2sdk/internal/version.release=v{{ .Version }}
     mod_timestamp: "{{ .CommitTimestamp }}"
+  - <<: *build
+    id: plugin
+    binary: pulumi-resource-crd2sdk
+    main: ./cmd/pulumi-resource-crd2sdk
 
 archives:
-  - formats: [tar.gz]
+  # Pulumi downloads this name, in this format on every platform.
+  - id: plugin
+    ids: [plugin]
+    formats: [tar.gz]
+    name_template: pulumi-resource-crd2sdk-v{{ .Version }}-{{ .Os }}-{{ .Arch }}
+    files: [LICENSE]
+  - id: crd2sdk
+    ids: [crd2sdk]
+    formats: [tar.gz]
     format_overrides:
       - goos: windows
         formats: [zip]

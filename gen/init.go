@@ -112,9 +112,6 @@ func workflowFor(cfg *config.Config) (release.Edit, error) {
 	if cfg.Go.Out != "" {
 		workflow.GoDir = paths.Relative(root, cfg.Resolve(cfg.Go.Out))
 	}
-	if cfg.NodeJS.Out != "" {
-		workflow.NodeDir = paths.Relative(root, cfg.Resolve(cfg.NodeJS.Out))
-	}
 	text, err := workflow.Text()
 	return release.Edit{Path: filepath.FromSlash(paths.Relative(".", filepath.Join(root, workflow.Path()))), Data: text}, err
 }

@@ -18,7 +18,10 @@ import (
 	"github.com/crd2sdk/crd2sdk/tests/internal/rig"
 )
 
-var trials = flag.Int("trials", 0, "take the measurements of docs/figures.md, with this many cold starts")
+var (
+	trials        = flag.Int("trials", 0, "take the measurements of docs/figures.md, with this many cold starts")
+	measuredFront = flag.String("front", "go", "the front to take them through")
+)
 
 func measuring(t *testing.T) *rand.Rand {
 	if *trials == 0 {
@@ -47,32 +50,31 @@ func (s *samples) String() string {
 	return fmt.Sprintf("%d, median %v, best %v, worst %v", len(sorted), sorted[len(sorted)/2], sorted[0], sorted[len(sorted)-1])
 }
 
-// stamp notes when the program learns that a resource has been created.
-func stamp(res pulumi.CustomResource, at *time.Time) {
-	res.ID().ApplyT(func(id pulumi.ID) bool {
-		if id != "" {
-			*at = time.Now()
-		}
-		return true
-	})
+// measured returns the front that -front names.
+func measured(t *testing.T) front {
+	at := slices.IndexFunc(fronts, func(f front) bool { return f.name == *measuredFront })
+	if at < 0 {
+		t.Fatalf("there is no front %q", *measuredFront)
+	}
+	return fronts[at]
 }
 
-// programStart is the key of the stamp for the start of the program.
-const programStart = ""
-
-// upStamped updates from Go, and stamps the resources that stamps names.
-func (s *site) upStamped(p program, stamps map[string]*time.Time) rig.Result {
-	return s.stack.Up(func(ctx *pulumi.Context) error {
-		if at := stamps[programStart]; at != nil {
-			*at = time.Now()
+// appearances returns when each tree is first seen in the cluster, once the running operation has ended.
+func (s *site) appearances(names ...string) map[string]time.Time {
+	seen := map[string]time.Time{}
+	for ended := false; !ended && len(seen) < len(names); {
+		select {
+		case <-s.running:
+			ended = true
+		case <-time.After(50 * time.Millisecond):
 		}
-		for name, res := range must(declareInGo(ctx, p)) {
-			if at := stamps[name]; at != nil {
-				stamp(res.(pulumi.CustomResource), at)
+		for _, name := range names {
+			if seen[name].IsZero() && s.cluster.Get(s, s.treePath(name), nil) {
+				seen[name] = time.Now()
 			}
 		}
-		return nil
-	})
+	}
+	return seen
 }
 
 // Each trial installs the chart and declares a generated tree and the control side by side, so both meet the
@@ -89,7 +91,7 @@ func TestMeasureColdStarts(t *testing.T) {
 		mode := []rig.Mode{rig.Down, rig.Unavailable}[random.IntN(2)]
 		t.Run(fmt.Sprint(i), func(t *testing.T) {
 			t.Parallel()
-			s := sharedSite(t, fronts[0])
+			s := sharedSite(t, measured(t))
 			s.webhook.Set(mode)
 			s.stack.ContinueOnError = true
 			delete(s.webhookValues, "caBundle")
@@ -103,49 +105,50 @@ func TestMeasureColdStarts(t *testing.T) {
 			if caLast {
 				slices.Reverse(steps)
 			}
-			var ready, created, controlCreated time.Time
-			result := s.during(func() rig.Result {
-				return s.upStamped(append(s.control(), s.tree("oak")), map[string]*time.Time{"control": &controlCreated, "oak": &created})
-			}, func() {
-				rig.Eventually(t, "the install", func() bool { return s.cluster.Get(t, rig.Webhooks+s.namespace, nil) })
+			var (
+				ready   time.Time
+				created map[string]time.Time
+			)
+			result := s.meanwhile(up, append(s.control(), s.tree("oak")), func() {
+				s.until("the install", func() bool { return s.cluster.Get(t, rig.Webhooks+s.namespace, nil) })
 				time.Sleep(first)
 				steps[0]()
 				time.Sleep(last - first)
 				steps[1]()
 				ready = time.Now()
+				created = s.appearances("oak", "control")
 			})
-			if created.IsZero() || !s.cluster.Get(t, s.treePath("oak"), nil) {
+			if created["oak"].IsZero() {
 				t.Fatalf("no tree: %v", result.Err)
 			}
-			t.Logf("ready after %v, lag %v", last, created.Sub(ready))
-			ours.add(created.Sub(ready))
-			if !controlCreated.IsZero() {
-				controls.add(controlCreated.Sub(ready))
+			t.Logf("ready after %v, lag %v", last, created["oak"].Sub(ready))
+			ours.add(created["oak"].Sub(ready))
+			if !created["control"].IsZero() {
+				controls.add(created["control"].Sub(ready))
 			}
 		})
 	}
 }
 
-// Runs alternate between the SDK and the control. Each is timed from the program's start to its last resource.
+// Runs alternate between the SDK and the control. Each is a whole update, with the start of the program and its plugins.
 func TestMeasureReadyCluster(t *testing.T) {
 	measuring(t)
-	s := sharedSite(t, fronts[0])
+	s := sharedSite(t, measured(t))
 	s.installByHand()
 	s.webhook.Set(rig.Up)
-	for _, count := range []int{1, 50} {
+	s.run(up, s.tree("warm")).Must(t)
+	for _, count := range []int{1, 200} {
 		var times [2]samples
-		for round := range 2 * max(1, *trials/10) {
+		for round := range 2 * max(1, *trials/20) {
 			var p program
-			created, stamps := make([]time.Time, count), map[string]*time.Time{}
 			for i := range count {
 				name := fmt.Sprint("tree-", count, "-", round, "-", i)
-				p, stamps[name] = append(p, []declaration{s.tree(name), s.untypedTree(name, "v1")}[round%2]), &created[i]
+				p = append(p, []declaration{s.tree(name), s.untypedTree(name, "v1")}[round%2])
 			}
 			s.stack = s.cluster.Stack(t)
-			var start time.Time
-			stamps[programStart] = &start
-			s.upStamped(p, stamps).Must(t)
-			times[round%2].add(slices.MaxFunc(created, time.Time.Compare).Sub(start))
+			start := time.Now()
+			s.run(up, p...).Must(t)
+			times[round%2].add(time.Since(start))
 		}
 		t.Logf("%d resources:\nSDK: %v\ncontrol: %v", count, &times[0], &times[1])
 	}
@@ -166,7 +169,7 @@ func TestMeasureLateCRD(t *testing.T) {
 					var tree pulumi.CustomResourceState
 					args := &orchardv1.TreeArgs{Spec: &orchardv1.TreeSpecArgs{Species: pulumi.String("Pear")}}
 					check(custom.Register(ctx, group+"/v1", "Tree", "oak", args, &tree, nil))
-					stamp(&tree, &created)
+					tree.ID().ApplyT(func(pulumi.ID) bool { created = time.Now(); return true })
 					return nil
 				})
 			}, func() {

@@ -38,17 +38,17 @@ func TestPythonCompiles(t *testing.T) {
 			for name, data := range files {
 				must(t, os.MkdirAll(filepath.Join(dir, filepath.Dir(name)), 0o700))
 				must(t, os.WriteFile(filepath.Join(dir, name), data, 0o600))
-				resources += strings.Count(string(data), "(pulumi.CustomResource):")
-				if strings.Contains(string(data), "(pulumi.ProviderResource)") || strings.Contains(string(data), "(pulumi.ComponentResource)") {
-					t.Errorf("%s has a class that needs a plugin of its own", name)
-				}
+				resources += strings.Count(string(data), "(pulumi.ComponentResource):")
 			}
 			if output, err := exec.CommandContext(t.Context(), "python3", "-m", "compileall", "-q", dir).CombinedOutput(); err != nil {
 				t.Errorf("%v\n%s", err, output)
 			}
-			want := 0
+			want := min(1, len(pkg.Install.Extra))
+			if pkg.Chart != nil {
+				want++
+			}
 			for _, module := range pkg.Modules {
-				want += len(module.Resources)
+				want += 2 * len(module.Resources) // a kind and its Patch
 			}
 			if resources != want {
 				t.Errorf("there are %d resource classes, want %d", resources, want)

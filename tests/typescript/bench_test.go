@@ -21,7 +21,7 @@ module[process.argv[3]].name;
 console.log(performance.now() - start);`
 
 // BenchmarkBesideCrd2pulumi reports our cost and that of the binary at $CRD2PULUMI for three projects of $CORPUS: the
-// CPU time of generation and of tsc, and the time of an import. Use -benchtime 1x: it repeats what is quick, and takes medians.
+// CPU time of generation and of the peer's tsc, which we do not need, and the time of an import. Use -benchtime 1x: it repeats what is quick, and takes medians.
 func BenchmarkBesideCrd2pulumi(b *testing.B) {
 	peer, corpus := os.Getenv("CRD2PULUMI"), os.Getenv("CORPUS")
 	if peer == "" || corpus == "" {
@@ -55,7 +55,7 @@ func BenchmarkBesideCrd2pulumi(b *testing.B) {
 			report("generate", 3, cpu(b, binary, "generate", "--name", p.name, "--crds", filepath.Dir(crds[0]), "--nodejs-out", ours),
 				cpu(b, peer, append([]string{"--force", "--nodejsPath", theirs}, crds...)...))
 			repairImports(b, theirs)
-			report("tsc", 1, cpu(b, npm.Module(".bin/tsc"), "-p", ours), cpu(b, npm.Module(".bin/tsc"), "-p", theirs, "--skipLibCheck"))
+			b.ReportMetric(cpu(b, npm.Module(".bin/tsc"), "-p", theirs, "--skipLibCheck")(), "tsc-peer-ms")
 			// The peer's compiled code reads its version from here.
 			must(b, os.Link(filepath.Join(theirs, "package.json"), filepath.Join(theirs, "bin", "package.json")))
 			load := func(dir, module string) func() float64 {

@@ -27,7 +27,7 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-// sdkFolder returns the folder for SDKs, in which they find the pinned packages.
+// sdkFolder returns a folder for SDKs, in which they find the pinned packages.
 var sdkFolder = sync.OnceValues(func() (string, error) {
 	dir := filepath.Join(work, "sdks")
 	return dir, npm.Prepare(dir)
@@ -69,7 +69,7 @@ var buildProject = sync.OnceValues(func() (string, error) {
 		return "", err
 	}
 	// These come from folders, so that npm needs no registry.
-	for _, name := range []string{"@pulumi/pulumi", "@pulumi/kubernetes", "@types/node", "js-yaml", "semver"} {
+	for _, name := range []string{"@pulumi/pulumi", "@pulumi/kubernetes", "@types/node", "js-yaml"} {
 		packages = append(packages, npm.Module(name))
 	}
 	dir := filepath.Join(work, "project")
@@ -113,7 +113,7 @@ func project(t *testing.T) string {
 // TestPrograms runs the tests that are written in TypeScript. That they compile is the test of types.ts.
 func TestPrograms(t *testing.T) {
 	t.Parallel()
-	for _, file := range []string{"resources.test.js", "component.test.js", "rules.test.js", "package.test.js", "modules.test.mjs"} {
+	for _, file := range []string{"resources.test.js", "component.test.js", "package.test.js", "modules.test.mjs"} {
 		t.Run(file, func(t *testing.T) {
 			t.Parallel()
 			output, err := npm.Run(project(t), "node", "--test-reporter=tap", file, rig.Path(""))
@@ -124,6 +124,20 @@ func TestPrograms(t *testing.T) {
 				t.Errorf("no test ran:\n%s", output)
 			}
 		})
+	}
+}
+
+// TestUsableStraightFromGenerate runs a program beside an SDK's folder, as Pulumi does: with no build and no install.
+func TestUsableStraightFromGenerate(t *testing.T) {
+	t.Parallel()
+	rig.Need(t, "node", "npm")
+	dir := t.TempDir()
+	must(t, npm.Prepare(dir))
+	_, err := npm.Generate(rig.Config(t, "crds/orchard"), filepath.Join(dir, "sdk"))
+	must(t, err)
+	output, err := npm.Run(dir, "node", "-e", `const sdk = require("./sdk"); console.log(sdk.v1.Tree.name, sdk.v1.TreeSpecSpecies.Pear, sdk.readiness.gate.name)`)
+	if must(t, err); output != "Tree Pear gate\n" {
+		t.Errorf("the program printed %q", output)
 	}
 }
 

@@ -23,8 +23,8 @@ type Workflow struct {
 	// Generator is the version of crd2sdk that is running.
 	Generator string
 	Config    string
-	// GoDir and NodeDir are the outputs to build, if any.
-	GoDir, NodeDir string
+	// GoDir is the Go SDK to build, if any.
+	GoDir string
 }
 
 // Path returns where GitHub looks for the workflow.

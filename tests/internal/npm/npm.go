@@ -63,7 +63,7 @@ func Build(dir string) error {
 	}
 	paths := map[string][]string{}
 	for _, sdk := range sdks {
-		paths[sdk.Name()] = []string{"./packages/" + sdk.Name() + "/index.d.ts"}
+		paths[sdk.Name()] = []string{"./packages/" + sdk.Name() + "/index"}
 	}
 	settings, err := json.Marshal(map[string]any{"compilerOptions": map[string]any{
 		"strict": true, "skipLibCheck": true, "target": "ES2022", "lib": []string{"ES2022"}, "module": "node16", "outDir": "built", "rootDir": ".", "paths": paths,
@@ -74,5 +74,7 @@ func Build(dir string) error {
 	if _, err := TSC(dir); err != nil {
 		return err
 	}
-	return os.Rename(filepath.Join(dir, "packages"), filepath.Join(dir, "built", "node_modules"))
+	// The compiler has written here those packages that were TypeScript sources, as the released ones are.
+	packages := filepath.Join(dir, "built", "packages")
+	return errors.Join(os.CopyFS(packages, os.DirFS(filepath.Join(dir, "packages"))), os.Rename(packages, filepath.Join(dir, "built", "node_modules")))
 }

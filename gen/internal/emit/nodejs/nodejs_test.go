@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -94,13 +95,13 @@ func TestDescriptionsStayComments(t *testing.T) {
 	}
 }
 
-func TestCheckCoversThePackageButNotItsBuild(t *testing.T) {
+func TestCheckCoversWhatRuns(t *testing.T) {
 	cfg := orchard()
 	cfg.NodeJS.Out = t.TempDir()
 	if _, err := gen.Generate(t.Context(), cfg, gen.Options{}); err != nil {
 		t.Fatal(err)
 	}
-	for _, name := range []string{"_build/index.js", "node_modules/a/index.js", "orchard/v1/index.ts"} {
+	for _, name := range []string{"node_modules/a/index.js", "orchard/v1/index.js"} {
 		file := filepath.Join(cfg.NodeJS.Out, name)
 		if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
 			t.Fatal(err)
@@ -113,7 +114,29 @@ func TestCheckCoversThePackageButNotItsBuild(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if c := result.Changes; len(c.Changed) != 1 || !strings.HasSuffix(c.Changed[0], "index.ts") || len(c.Leftover)+len(c.Missing) > 0 {
+	if c := result.Changes; len(c.Changed) != 1 || !strings.HasSuffix(c.Changed[0], "index.js") || len(c.Leftover)+len(c.Missing) > 0 {
 		t.Errorf("check found %+v", c)
+	}
+}
+
+func TestEachValueHasItsOwnHoverText(t *testing.T) {
+	chart := t.TempDir()
+	err := os.CopyFS(chart, fstest.MapFS{
+		"Chart.yaml":  {Data: []byte("{apiVersion: v2, name: demo, version: 1.0.0}")},
+		"values.yaml": {Data: []byte("podmonitor:\n  # Create a PodMonitor.\n  enabled: false\nservicemonitor:\n  enabled: false\n")},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	sdk, err := gen.Load(t.Context(), &config.Config{Name: "demo", Chart: config.Chart{Ref: chart}, NodeJS: config.NodeJS{Out: "unused"}}, gen.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	sdk.Package.Chart.Values.Field("servicemonitor").Type.Field("enabled").Description = "Create a ServiceMonitor, as in\nspec:\n  ports:\n    - web"
+	files := emit(t, sdk.Package)
+	types := string(files[slices.IndexFunc(files, func(f fileset.File) bool { return f.Path == "internal/types/input.d.ts" })].Data)
+	_, monitor, _ := strings.Cut(types, "interface DemoServicemonitorArgs")
+	if monitor, _, _ = strings.Cut(monitor, "}"); strings.Contains(monitor, "PodMonitor") || !strings.Contains(monitor, "*     - web") {
+		t.Errorf("the interface is%s", monitor)
 	}
 }

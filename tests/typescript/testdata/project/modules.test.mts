@@ -13,5 +13,5 @@ test("two SDKs work together from an ES module", async () => {
         new v1.Issuer("issuer", { spec: {} });
         new orchard.v1.Grove("grove", {}, readiness.gate());
     });
-    assert.deepEqual([registered.issuer.dependencies, registered.grove.dependencies], [["cm-helm"], ["cm-helm", "orchard-helm"]]);
+    assert.deepEqual([registered.issuer.dependencies, registered.grove.dependencies], [["cm"], ["cm", "orchard"]]);
 });

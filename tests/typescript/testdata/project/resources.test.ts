@@ -25,11 +25,11 @@ test("otherFields sets what the types lack, at any depth", async () => {
 
 test("waitFor adds its annotation, and leaves secrets and unknowns where they stand", async () => {
     const metadata = { name: "oak", labels: { a: pulumi.secret("s"), b: unknown<string>() } };
-    const { tree } = await register(() => new v1.Tree("tree", { ...pear, metadata }, { waitFor: ["Ready", "Sick=False"] }), { preview: true });
+    const { tree } = await register(() => new v1.Tree("tree", { ...pear, metadata }, { waitFor: ["Ready", "Sick=False"], waitForField: { "status.row": 7, ".status.age": "" } }), { preview: true });
     assert.deepEqual(tree.inputs.metadata, {
         name: "oak",
         labels: { a: secret("s"), b: pulumi.runtime.unknownValue },
-        annotations: { "pulumi.com/waitFor": '["condition=Ready","condition=Sick=False"]' },
+        annotations: { "pulumi.com/waitFor": '["condition=Ready","condition=Sick=False","jsonpath={.status.row}=7","jsonpath={.status.age}"]' },
     });
 });
 
@@ -44,6 +44,13 @@ test("a reference names its object, and is a dependency", async () => {
     assert.deepEqual(harvest.dependencies, ["tree"]);
 });
 
+test("a patch needs no field, at any depth", async () => {
+    const { tree } = await register(() => new v1.TreePatch("tree", { metadata: { name: "oak" }, spec: { groveRef: { kind: "Grove" } } }));
+    assert.deepEqual([tree.type, tree.inputs.kind], ["kubernetes:orchard.example.com/v1:TreePatch", "Tree"]);
+    // @ts-expect-error a misspelt field is still a mistake
+    void (() => new v1.TreePatch("tree", { spec: { groveRef: { knid: "Grove" } } }));
+});
+
 test("get reads an object, and needs no arguments", async () => {
     const registered = await register(async () => {
         const tree = v1.Tree.get("tree", "east/oak");
@@ -53,11 +60,11 @@ test("get reads an object, and needs no arguments", async () => {
     assert.deepEqual(registered, {});
 });
 
-test("a resource follows its own SDK's install on its own provider, declared before or after", async () => {
+test("a resource follows its own SDK's install on its own provider", async () => {
     const registered = await register(() => {
         const [east, west] = [new k8s.Provider("east"), new k8s.Provider("west")];
-        new v1.Tree("early", pear, { provider: east });
         new Orchard("a", {}, { provider: east });
+        new v1.Tree("early", pear, { provider: east });
         const b = new Orchard("b", {}, { providers: [west] });
         const own = new v1.Tree("late", pear, { provider: west });
         new v1.Tree("child", pear, { parent: b, dependsOn: own });
@@ -66,7 +73,7 @@ test("a resource follows its own SDK's install on its own provider, declared bef
         new certmanager.v1.Issuer("other", { spec: {} }, { provider: east });
     });
     const edges = ["early", "late", "child", "default", "before", "other"].map((name) => registered[name].dependencies);
-    assert.deepEqual(edges, [["a-helm"], ["b-helm"], ["b-helm", "late"], [], [], []]);
+    assert.deepEqual(edges, [["a"], ["b"], ["b", "late"], [], [], []]);
 });
 
 test("one run's install is not the next one's", async () => {
@@ -77,7 +84,7 @@ test("one run's install is not the next one's", async () => {
 
 test("an install that needs an earlier resource does not deadlock", async () => {
     const registered = await register(() => new Orchard("orchard", { podAnnotations: { tree: new v1.Tree("tree", pear).metadata.name } }));
-    assert.deepEqual([registered.tree.dependencies, registered["orchard-helm"].dependencies], [[], ["tree"]]);
+    assert.deepEqual([registered.tree.dependencies, registered.orchard.dependencies], [[], ["tree"]]);
 });
 
 test("installedBy and gate give foreign resources the edge", async () => {
@@ -91,12 +98,10 @@ test("installedBy and gate give foreign resources the edge", async () => {
     assert.deepEqual(["foreign", "below", "bucket"].map((name) => registered[name].dependencies), [["install"], ["install"], []]);
 });
 
-test("bad options and lost fields are errors", async () => {
+test("a field that would be lost is an error", async () => {
     await register(() => {
-        assert.throws(() => new v1.Tree("tree", pear, { deadline: "10" }), /the deadline of tree: "10" is not a duration/);
         assert.throws(() => new awkward.pulumi.v1.Object("object", { id: "a" }), /cannot send a top-level field named id/);
     });
-    await register(() => assert.throws(() => new v1.Grove("grove"), /configuration crd2sdk:deadline/), { config: { "crd2sdk:deadline": "soon" } });
 });
 
 test("a converted program registers exactly its manifests", async () => {

@@ -1,0 +1,5 @@
+name: cert-manager-example
+runtime:
+  name: python
+  options:
+    virtualenv: venv
