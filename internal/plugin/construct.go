@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -59,19 +60,22 @@ func (s *server) Construct(_ context.Context, req *pulumirpc.ConstructRequest) (
 		return nil, err
 	}
 
-	var result built
+	var (
+		result  built
+		refusal error
+	)
 	response, err := provider.Construct(session.ctx.Context(), req, nil,
 		func(ctx *pulumi.Context, _, _ string, _ provider.ConstructInputs, options pulumi.ResourceOption) (*provider.ConstructResult, error) {
 			// The runtime tells runs apart by their logs.
 			ctx.Log = session.ctx.Log
 			c.own, c.opts = ctx, []pulumi.ResourceOption{options}
-			if result, err = c.build(req.GetProviders()["kubernetes"]); err != nil {
-				return nil, err
+			if result, refusal = c.build(req.GetProviders()["kubernetes"]); refusal != nil {
+				return nil, refusal
 			}
 			return &provider.ConstructResult{URN: result.URN()}, nil
 		})
 	if err != nil {
-		return nil, session.wording.respellError(err)
+		return nil, session.wording.respellError(cmp.Or(refusal, err))
 	}
 	_ = c.own.Close() // It has made its last request.
 	return response, result.answer(response)

@@ -43,13 +43,26 @@ type scenario struct {
 	emptyCluster bool
 	// mainPath marks those that every front can say.
 	mainPath bool
+	// sparedFor is explained at inTurns.
+	sparedFor string
 	// not says why a front does not play it.
 	not excuses
 }
 
 type excuses map[string]string
 
-var table = slices.Concat(admissionOutages(), []scenario{
+var whole = flag.Bool("whole", false, "play every scenario through both clients of the plugin")
+
+// inTurns marks scenarios whose outcome rests on the plugin, and little on its client. To fit CI's time, the clients
+// take them in turns, unless the flag -whole is given.
+func inTurns(scenarios []scenario) []scenario {
+	for i := range scenarios {
+		scenarios[i].sparedFor = []string{"python", "typescript"}[i%2]
+	}
+	return scenarios
+}
+
+var table = slices.Concat(inTurns(admissionOutages()), inTurns([]scenario{
 	{name: "newer CRD stays", play: newerCRDStays},
 	{name: "newer CRD refuses Helm", play: newerCRDRefusesHelm},
 	{name: "diverged CRD is refused until overwritten", play: divergedCRDIsRefused},
@@ -85,7 +98,7 @@ var table = slices.Concat(admissionOutages(), []scenario{
 	{name: "preview tells the truth", play: previewTellsTheTruth},
 	{name: "gate on a Patch does not stall", play: gateOnAPatch},
 	{name: "random walk", play: randomWalk},
-
+}), []scenario{
 	{name: "conversion webhook is late", play: conversionWebhookIsLate, emptyCluster: true},
 	{name: "update and delete while the webhook restarts", play: webhookRestarts},
 	{name: "update repairs a broken install", play: updateRepairsABrokenInstall},
@@ -158,7 +171,7 @@ func TestScenarios(t *testing.T) {
 			t.Parallel()
 			rig.Need(t, f.needs...)
 			for _, sc := range table {
-				if sc.not[f.name] != "" || f.mainPathOnly && !sc.mainPath {
+				if sc.not[f.name] != "" || f.mainPathOnly && !sc.mainPath || sc.sparedFor == f.name && !*whole {
 					continue
 				}
 				t.Run(sc.name, func(t *testing.T) {

@@ -69,7 +69,7 @@ function prepare({ apiVersion, kind, fields, formerVersions, patch }, name, args
     }
     const resource = new Promise((resolve) => (constructed = resolve));
     const [guarded, answer] = (0, guard_1.guard)({ token, name, props: { ...props }, resource, own: true }, opts, { deadline, beforeInstall });
-    if (pulumi.runtime.isDryRun() && pulumi.runtime.hasEngine()) {
+    if (pulumi.runtime.isDryRun() && (0, run_1.currentRun)().link) {
         // The provider tries nothing that has an unknown input. An unknown in the metadata would hide the name from dependants.
         const { status } = props;
         props.status = answer.then(({ misjudged }) => (misjudged ? pulumi.unknown : status), () => undefined);

@@ -46,7 +46,9 @@ function isGuarded(opts) {
 function guard(subject, opts, { deadline, beforeInstall }) {
     const run = (0, run_1.currentRun)();
     if (!run.hook) {
-        const installs = beforeInstall ? [] : [...run.components];
+        // Mocks have no plugin to find the edge, so they get a plain one.
+        const earlier = beforeInstall ? [] : [...run.outermost];
+        const installs = subject.resource.then((resource) => earlier.filter((install) => (0, run_1.providerOf)(install) === (0, run_1.providerOf)(resource)));
         return [{ ...opts, dependsOn: [opts.dependsOn ?? [], installs] }, Promise.resolve({})];
     }
     const answer = awaitTurn(run, subject, opts, { deadline: deadline ?? run.deadline, beforeInstall, earlier: run.installs });

@@ -10,9 +10,9 @@ export declare class Run {
     provider?: pulumi.ProviderResource;
     /** What setDeadline was last given. */
     deadline?: string;
-    /** How many installs have been declared, and those of them that are the SDK's own. */
+    /** How many installs have been declared, and those of them that enclose no resource of the program. */
     installs: number;
-    readonly components: pulumi.Resource[];
+    readonly outermost: pulumi.Resource[];
     /** These two are undefined under mocks, where there is no plugin. */
     readonly link?: Link;
     readonly hook?: pulumi.ErrorHook;

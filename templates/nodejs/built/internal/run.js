@@ -56,16 +56,17 @@ class Run {
     provider;
     /** What setDeadline was last given. */
     deadline;
-    /** How many installs have been declared, and those of them that are the SDK's own. */
+    /** How many installs have been declared, and those of them that enclose no resource of the program. */
     installs = 0;
-    components = [];
+    outermost = [];
     /** These two are undefined under mocks, where there is no plugin. */
     link;
     hook;
     clusters = [undefined];
     edges = new Map();
     constructor() {
-        if (!pulumi.runtime.hasEngine()) {
+        // Mocks take no calls.
+        if (!pulumi.runtime.getMonitor()?.call) {
             return;
         }
         // The program may declare the plugin's provider until then.
@@ -104,11 +105,12 @@ class Run {
      */
     addInstall(resource, own, parts, sign) {
         const install = this.installs++;
-        this.components.push(...(own ? [resource] : []));
+        const component = !pulumi.CustomResource.isInstance(resource);
+        this.outermost.push(...(own || !component ? [resource] : []));
         const { link } = this;
         link?.tell({
             op: "install", token: pulumi.resourceType(resource), name: pulumi.resourceName(resource),
-            cluster: this.clusterOf(resource), component: !pulumi.CustomResource.isInstance(resource), own,
+            cluster: this.clusterOf(resource), component, own,
         });
         void (link && this.packageRef.then(async () => {
             const expanded = own ? undefined : this.call("expand", { resources: parts, sign });

@@ -46,7 +46,7 @@ export function prepare({ apiVersion, kind, fields, formerVersions, patch }: Kin
 
     const resource = new Promise<pulumi.Resource>((resolve) => (constructed = resolve));
     const [guarded, answer] = guard({ token, name, props: { ...props }, resource, own: true }, opts, { deadline, beforeInstall });
-    if (pulumi.runtime.isDryRun() && pulumi.runtime.hasEngine()) {
+    if (pulumi.runtime.isDryRun() && currentRun().link) {
         // The provider tries nothing that has an unknown input. An unknown in the metadata would hide the name from dependants.
         const { status } = props;
         props.status = answer.then(({ misjudged }) => (misjudged ? pulumi.unknown : status), () => undefined);

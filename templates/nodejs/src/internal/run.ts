@@ -32,7 +32,8 @@ export class Run {
     private readonly edges = new Map<string, pulumi.Output<pulumi.Resource[]>>();
 
     constructor() {
-        if (!pulumi.runtime.hasEngine()) {
+        // Mocks take no calls.
+        if (!pulumi.runtime.getMonitor()?.call) {
             return;
         }
         // The program may declare the plugin's provider until then.
