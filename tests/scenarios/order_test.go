@@ -142,9 +142,9 @@ func gateForOtherPackages(s *site) {
 	s.live("/apis/networking.k8s.io/v1/namespaces/" + s.namespace + "/ingresses/web")
 }
 
-// sign shows the row in the oak's status.
+// sign is a tree that shows the row in the oak's status.
 func (s *site) sign() declaration {
-	return fromStock("core/v1:ConfigMap", "sign", object{"metadata": s.metadata("sign"), "data": object{"row": outputOf("oak", "status.row")}})
+	return from("orchard", "orchard/v1/Tree", "sign", object{"metadata": s.metadata("sign"), "spec": object{"species": "Pear", "tags": object{"row": outputOf("oak", "status.row")}}})
 }
 
 func waitForACondition(s *site) {
@@ -159,6 +159,6 @@ func waitForACondition(s *site) {
 		s.hear("Ready=False")
 		s.cluster.Send(s, http.MethodPatch, s.treePath("oak/status"), `{"status": {"row": 7, "conditions": [{"type": "Ready", "status": "True"}]}}`)
 	}).Must(s)
-	s.wantPrinted("7", "get", "configmap", "sign", "-n", s.namespace, "-o", "jsonpath={.data.row}")
+	s.wantPrinted("7", "get", "tree", "sign", "-n", s.namespace, "-o", "jsonpath={.spec.tags.row}")
 	s.wantNoChanges(p...)
 }

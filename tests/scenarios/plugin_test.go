@@ -76,7 +76,7 @@ func waitForAField(s *site) {
 		s.hear("{.status.row}=7")
 		s.cluster.Send(s, http.MethodPatch, s.treePath("oak/status"), `{"status": {"row": 7}}`)
 	}).Must(s)
-	s.wantPrinted("7", "get", "configmap", "sign", "-n", s.namespace, "-o", "jsonpath={.data.row}")
+	s.wantPrinted("7", "get", "tree", "sign", "-n", s.namespace, "-o", "jsonpath={.spec.tags.row}")
 }
 
 func objectIsImported(s *site) {

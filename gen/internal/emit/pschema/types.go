@@ -46,8 +46,13 @@ func (b *builder) token(module *model.Module, name string) string {
 	case python:
 		return b.name + ":" + module.TypeScript.Namespace + ":" + PythonTypeName(name)
 	default:
-		return b.name + ":" + b.moduleName(module) + ":" + name
+		return b.name + ":" + b.moduleName(module) + ":" + asciiName(name)
 	}
+}
+
+// asciiName spells the other letters of a name by their numbers, because a token cannot have them.
+func asciiName(name string) string {
+	return strings.NewReplacer(`"`, "", `\`, "").Replace(strconv.QuoteToASCII(name))
 }
 
 // moduleName is a module's part of a token in the schema file: for kinds, their apiVersion.

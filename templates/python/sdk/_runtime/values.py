@@ -15,6 +15,9 @@ from .shapes import is_shape, item_of, shape_of
 
 
 class _Null:
+    # Each SDK has its own copy of this class, and takes the others' nulls by this mark.
+    is_crd2sdk_null = True
+
     def __repr__(self) -> str:
         return "NULL"
 
@@ -28,8 +31,10 @@ _MAX_EXACT = 2**53
 
 def encode(value: object, type_: str, path: str) -> object:
     """Returns a copy of a value, with the fields of its type under their names on the wire."""
-    if isinstance(value, (str, float)) or value is None or value is NULL:
+    if isinstance(value, (str, float)) or value is None:
         return value
+    if hasattr(type(value), "is_crd2sdk_null"):
+        return NULL
     if isinstance(value, int):
         if abs(value) > _MAX_EXACT:
             raise ValueError(
