@@ -30,6 +30,9 @@ type inputs struct {
 	diags  *diag.List
 	// locked is the lock on disk, even in a run that updates it.
 	locked *lock.Lock
+	// needed, if set, picks the CRD files to read. Where it has left one out, crdFiles has them all.
+	needed   func(yamldoc.File) bool
+	crdFiles []yamldoc.File
 
 	crdInputs, valueInputs, schemaInputs []*source.Input
 	ownCRDs, chartCRDs                   []*model.CRD
@@ -42,8 +45,8 @@ type inputs struct {
 }
 
 // readInputs reads the CRDs and the chart side by side. The result is whole only if diags has no error.
-func readInputs(ctx context.Context, reader *source.Reader, locked *lock.Lock, diags *diag.List) *inputs {
-	in := &inputs{reader: reader, locked: locked, diags: diags}
+func readInputs(ctx context.Context, reader *source.Reader, locked *lock.Lock, needed func(yamldoc.File) bool, diags *diag.List) *inputs {
+	in := &inputs{reader: reader, locked: locked, needed: needed, diags: diags}
 	fetchChart := sync.OnceValue(func() *source.Chart {
 		fetched, err := reader.Chart(ctx)
 		if diags.Add(err); err != nil {
@@ -100,6 +103,15 @@ func (in *inputs) fetch(ctx context.Context, refs []string, readOne func(context
 func (in *inputs) readCRDs(ctx context.Context, fetchChart func() *source.Chart) {
 	var files []yamldoc.File
 	in.crdInputs, files = in.fetch(ctx, in.reader.Config.CRDs, in.reader.ReadCRDs, fetchChart)
+	if in.needed != nil {
+		picked := slices.DeleteFunc(slices.Clone(files), func(file yamldoc.File) bool { return !in.needed(file) })
+		if len(picked) < len(files) {
+			if in.ownCRDs = crd.Read(picked, in.diags); len(in.ownCRDs) > 0 {
+				in.crdFiles = files
+				return
+			}
+		}
+	}
 	in.ownCRDs = crd.Read(files, in.diags)
 	if len(in.ownCRDs) > 0 || in.diags.Err() != nil {
 		return

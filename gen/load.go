@@ -16,6 +16,7 @@ import (
 	"github.com/crd2sdk/crd2sdk/gen/internal/read/source"
 	"github.com/crd2sdk/crd2sdk/gen/model"
 	"github.com/crd2sdk/crd2sdk/internal/version"
+	"github.com/crd2sdk/crd2sdk/internal/yamldoc"
 )
 
 // SDK is a configuration's inputs as a typed model, with every name settled.
@@ -79,7 +80,7 @@ func (s *SDK) earlierNames(options Options) names.Ledger {
 func (s *SDK) load(ctx context.Context, earlier names.Ledger, options Options) error {
 	cfg := s.config
 	var diags diag.List
-	in, err := s.read(ctx, options, &diags)
+	in, err := s.read(ctx, options, nil, &diags)
 	if err != nil {
 		return err
 	}
@@ -95,11 +96,11 @@ func (s *SDK) load(ctx context.Context, earlier names.Ledger, options Options) e
 	return diags.Err()
 }
 
-// read gives the SDK its model as the readers leave it.
-func (s *SDK) read(ctx context.Context, options Options, diags *diag.List) (*inputs, error) {
+// read gives the SDK its model as the readers leave it. needed, unless nil, picks the CRD files to read.
+func (s *SDK) read(ctx context.Context, options Options, needed func(yamldoc.File) bool, diags *diag.List) (*inputs, error) {
 	cfg := s.config
 	options.progress("reading")
-	in := readInputs(ctx, s.reader(options), s.previous, diags)
+	in := readInputs(ctx, s.reader(options), s.previous, needed, diags)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	} else if err := diags.Err(); err != nil {

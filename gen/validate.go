@@ -11,7 +11,9 @@ import (
 	"github.com/crd2sdk/crd2sdk/gen/config"
 	"github.com/crd2sdk/crd2sdk/gen/diag"
 	"github.com/crd2sdk/crd2sdk/gen/internal/lower"
+	"github.com/crd2sdk/crd2sdk/gen/internal/read/crd"
 	"github.com/crd2sdk/crd2sdk/gen/internal/validate"
+	"github.com/crd2sdk/crd2sdk/gen/model"
 	"github.com/crd2sdk/crd2sdk/internal/yamldoc"
 )
 
@@ -51,18 +53,24 @@ func Validate(ctx context.Context, cfg *config.Config, options Options, chartVer
 	if err != nil {
 		return nil, err
 	}
-	var (
-		files   []validate.File
-		unread  diag.List
-		reading sync.WaitGroup
-	)
-	reading.Go(func() { files = readChecked(ctx, cfg, options, refs, &unread) })
-	in, err := sdk.read(ctx, options, &diags)
-	reading.Wait()
-	if err := errors.Join(err, unread.Err()); err != nil {
+	files := readChecked(ctx, cfg, options, refs, &diags)
+	// A chart's CRDs give way to all the others, and a selection must match some, so those two need every file.
+	var needed func(yamldoc.File) bool
+	if cfg.Chart.Ref == "" && len(cfg.Select.Groups)+len(cfg.Select.Kinds)+len(cfg.Select.Versions) == 0 {
+		needed = validate.Needed(files)
+	}
+	in, err := sdk.read(ctx, options, needed, &diags)
+	if err != nil {
 		return nil, err
 	}
-	report, err := validate.Files(ctx, validate.Against{CRDs: in.definitions(), Selected: sdk.Package.CRDs, Chart: sdk.chartToValidate(in, &diags)}, files)
+	against := validate.Against{CRDs: in.definitions(), Selected: sdk.Package.CRDs, Chart: sdk.chartToValidate(in, &diags)}
+	if in.crdFiles != nil {
+		against.Rest = func() ([]*model.CRD, error) {
+			all := crd.Read(in.crdFiles, &diags)
+			return all, diags.Err()
+		}
+	}
+	report, err := validate.Files(ctx, against, files)
 	if err != nil {
 		return nil, err
 	}

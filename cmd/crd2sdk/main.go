@@ -9,11 +9,11 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
+	_ "github.com/crd2sdk/crd2sdk/cmd/crd2sdk/ballast"
 	"github.com/crd2sdk/crd2sdk/internal/version"
 )
 
@@ -26,9 +26,6 @@ const (
 )
 
 func main() {
-	// Ballast is never touched, so it takes no memory, but it makes the collector run seldom on small inputs.
-	// A higher GOGC would multiply the memory that large ones need.
-	defer runtime.KeepAlive(make([]byte, 96<<20))
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// A second signal ends the process at once.
 	context.AfterFunc(ctx, stop)

@@ -38,12 +38,19 @@ func outKeys() []string {
 
 // Setting returns the field that holds one of [OutputSettings].
 func (c *Config) Setting(key string) *string {
-	value := reflect.ValueOf(c).Elem()
-	for step := range strings.SplitSeq(key, ".") {
-		value = value.FieldByIndex(keys(value.Type())[step].Index)
-	}
-	return value.Addr().Interface().(*string)
+	return reflect.ValueOf(c).Elem().FieldByIndex(settingFields()[key]).Addr().Interface().(*string)
 }
+
+// settingFields leads to each setting's field. A walk of a folder asks for the outputs once for every file.
+var settingFields = sync.OnceValue(func() map[string][]int {
+	indexes := map[string][]int{}
+	for _, key := range outputSettings() {
+		name, setting, _ := strings.Cut(key, ".")
+		section := keys(reflect.TypeFor[Config]())[name]
+		indexes[key] = slices.Concat(section.Index, keys(section.Type)[setting].Index)
+	}
+	return indexes
+})
 
 // Outputs returns the fields that name a place to write to, where they are set.
 func (c *Config) Outputs() (outs []*string) {

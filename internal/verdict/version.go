@@ -32,6 +32,7 @@ type version struct {
 	spec       *crdspec.Spec
 	structural *schema.Structural
 	openAPI    validation.SchemaValidator
+	quick      func() *quick
 	rules      *cel.Validator
 }
 
@@ -54,8 +55,12 @@ func compile(spec *crdspec.Spec, served crdspec.Version) (*version, error) {
 		}
 	}
 	v.rules = cel.NewValidator(v.structural, true, celconfig.PerCallLimit)
-	v.openAPI, _, err = validation.NewSchemaValidator(&props)
-	return v, err
+	openAPI, converted, err := validation.NewSchemaValidator(&props)
+	if err != nil {
+		return nil, err
+	}
+	v.openAPI, v.quick = openAPI, newQuick(*converted)
+	return v, nil
 }
 
 // check changes the object as the server would before it stores it.
@@ -73,7 +78,9 @@ func (v *version) check(ctx context.Context, object fields) []Problem {
 		delete(object, "status")
 	}
 
-	errs = append(errs, validation.ValidateCustomResource(nil, object, v.openAPI)...)
+	if !v.quick().accepts(object) {
+		errs = append(errs, validation.ValidateCustomResource(nil, object, v.openAPI)...)
+	}
 	errs = append(errs, v.checkScale(object)...)
 	if malformed != nil {
 		errs = append(errs, malformed)

@@ -45,6 +45,10 @@ func BenchmarkValidate(b *testing.B) {
 				times := map[string][]time.Duration{}
 				for b.Loop() {
 					for i, command := range commands {
+						// On many files kubectl-validate takes up to minutes, and one run shows that.
+						if files > 1 && i == 2 && len(times["kubectl-validate-cpu"]) > 0 {
+							continue
+						}
 						cmd, started := exec.CommandContext(b.Context(), command[0], command[1:]...), time.Now()
 						cmd.Env = append(os.Environ(), "GOGC=", "KUBECONFIG="+os.DevNull)
 						// Some examples are invalid, so the exit status says nothing.

@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/crd2sdk/crd2sdk/gen/diag"
+	"github.com/crd2sdk/crd2sdk/gen/model"
 	"github.com/crd2sdk/crd2sdk/internal/verdict"
 	"github.com/crd2sdk/crd2sdk/internal/yamldoc"
 )
@@ -26,15 +27,15 @@ type kind struct {
 	judge func() (*verdict.Kind, error)
 }
 
-func newKinds(against Against) kinds {
+func newKinds(crds, selected []*model.CRD) kinds {
 	all := kinds{}
-	for _, c := range against.CRDs {
+	for _, c := range crds {
 		if all[c.Group] == nil {
 			all[c.Group] = map[string]*kind{}
 		}
 		all[c.Group][c.Kind] = &kind{pos: c.Pos}
 	}
-	for _, c := range against.Selected {
+	for _, c := range selected {
 		all[c.Group][c.Kind].judge = sync.OnceValues(func() (*verdict.Kind, error) { return verdict.New(c.Manifest) })
 	}
 	return all

@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"go.yaml.in/yaml/v3"
@@ -25,6 +26,8 @@ import (
 type Against struct {
 	// CRDs are all that the inputs define, and Selected those whose objects are checked.
 	CRDs, Selected []*model.CRD
+	// Rest, if set, means that those are only some. It reads them all, and is called if an object's kind is missing.
+	Rest func() ([]*model.CRD, error)
 	// Chart is nil if there is none.
 	Chart *Chart
 }
@@ -38,7 +41,13 @@ type File struct {
 
 // Files returns the findings in files. The error is for inputs that no file could be checked against.
 func Files(ctx context.Context, against Against, files []File) (*Report, error) {
-	c := &checker{kinds: newKinds(against), chart: against.Chart}
+	c := &checker{kinds: newKinds(against.CRDs, against.Selected), chart: against.Chart}
+	if against.Rest != nil {
+		c.allKinds = sync.OnceValues(func() (kinds, error) {
+			all, err := against.Rest()
+			return newKinds(all, all), err
+		})
+	}
 	reports := make([]Report, runtime.GOMAXPROCS(0))
 	workers, ctx := errgroup.WithContext(ctx)
 	var next atomic.Int64
@@ -70,8 +79,20 @@ func Files(ctx context.Context, against Against, files []File) (*Report, error) 
 }
 
 type checker struct {
-	kinds kinds
-	chart *Chart
+	kinds    kinds
+	allKinds func() (kinds, error)
+	chart    *Chart
+}
+
+func (c *checker) object(ctx context.Context, file string, object *yaml.Node, report *Report) (err error) {
+	known := c.kinds
+	// The group of a CRD has a dot.
+	if group, _, _ := strings.Cut(yamldoc.Text(object, "apiVersion"), "/"); c.allKinds != nil && strings.Contains(group, ".") && known[group][yamldoc.Text(object, "kind")] == nil {
+		if known, err = c.allKinds(); err != nil {
+			return err
+		}
+	}
+	return known.check(ctx, file, object, report)
 }
 
 func (c *checker) file(ctx context.Context, file File, report *Report) error {
@@ -100,7 +121,7 @@ func (c *checker) file(ctx context.Context, file File, report *Report) error {
 		}
 		report.addErrors(diags.Err())
 		for _, object := range objects {
-			if err := c.kinds.check(ctx, file.Name, object, report); err != nil {
+			if err := c.object(ctx, file.Name, object, report); err != nil {
 				return err
 			}
 		}
