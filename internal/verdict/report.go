@@ -14,6 +14,9 @@ import (
 	"github.com/crd2sdk/crd2sdk/gen/diag"
 )
 
+// outOfRange opens the error about a number that its type cannot hold, which ends in its path.
+const outOfRange = "Checked value "
+
 // report turns the server's errors about one object into problems.
 type report struct {
 	object   fields
@@ -83,8 +86,8 @@ func (r *report) problem(err *field.Error) (p Problem, isVague bool) {
 	if quoted, notQuoted := strconv.QuotedPrefix(detail); notQuoted == nil && path == "" && strings.HasPrefix(detail[len(quoted):], " must ") {
 		path, _ = strconv.Unquote(quoted)
 		detail, isVague = detail[len(quoted)+1:], true
-	} else if before, inText, found := strings.Cut(detail, " in "); found && path == "" && strings.HasPrefix(before, "Checked value must be ") {
-		path, detail = inText, strings.TrimPrefix(before, "Checked value ")
+	} else if before, inText, found := strings.Cut(detail, " in "); found && path == "" && strings.HasPrefix(before, outOfRange) {
+		path, detail = inText, strings.TrimPrefix(before, outOfRange)
 	}
 	p = Problem{Path: steps(r.object, path), Message: cmp.Or(strings.TrimPrefix(strings.TrimPrefix(detail, path+" in body "), path+" "), err.Type.String())}
 	value, isText := err.BadValue.(string)

@@ -26,11 +26,11 @@ type Kind struct {
 // Verdict is the server's answer. It would create an object that has no Problems.
 type Verdict struct {
 	Problems []Problem
-	// Deprecated is the server's warning about the object's version, if any.
-	Deprecated string
+	// Warnings are a deprecated version, and numbers that only some versions of the server refuse.
+	Warnings []Problem
 }
 
-// Problem is one reason for a refusal.
+// Problem is one reason for a refusal or a warning.
 type Problem struct {
 	// Path leads to the field, through keys and positions in lists. The last key may be one that the object lacks.
 	Path []string
@@ -81,5 +81,8 @@ func (k *Kind) Check(ctx context.Context, object []byte) (verdict Verdict, err e
 	if err != nil {
 		return verdict, fmt.Errorf("the API server would not take the CRD of %s: %w", k.spec.Kind, err)
 	}
-	return Verdict{Problems: v.check(ctx, content), Deprecated: v.Deprecated}, ctx.Err()
+	if verdict = v.check(ctx, content); v.Deprecated != "" {
+		verdict.Warnings = append(verdict.Warnings, Problem{Path: []string{"apiVersion"}, Message: v.Deprecated})
+	}
+	return verdict, ctx.Err()
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -18,6 +19,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
+	"k8s.io/apiserver/pkg/cel/environment"
+	openapi "k8s.io/kube-openapi/pkg/validation/spec"
 
 	"github.com/crd2sdk/crd2sdk/internal/crdspec"
 )
@@ -31,9 +34,11 @@ type version struct {
 	crdspec.Version
 	spec       *crdspec.Spec
 	structural *schema.Structural
-	openAPI    validation.SchemaValidator
-	quick      func() *quick
 	rules      *cel.Validator
+	// openAPI holds a number to its format, such as int32, as Kubernetes 1.37 does. lenient does not, like 1.34.
+	openAPI validation.SchemaValidator
+	lenient func() validation.SchemaValidator
+	quick   func() *quick
 }
 
 func compile(spec *crdspec.Spec, served crdspec.Version) (*version, error) {
@@ -60,11 +65,22 @@ func compile(spec *crdspec.Spec, served crdspec.Version) (*version, error) {
 		return nil, err
 	}
 	v.openAPI, v.quick = openAPI, newQuick(*converted)
+	v.lenient = sync.OnceValue(func() validation.SchemaValidator {
+		var plain openapi.Schema
+		// The same schema has just been converted without an error.
+		_ = validation.ConvertJSONSchemaPropsWithPostProcess(&props, &plain, func(s *openapi.Schema) error {
+			if s.Type.Contains("integer") || s.Type.Contains("number") {
+				s.Format = ""
+			}
+			return validation.StripUnsupportedFormatsPostProcessorForVersion(environment.DefaultCompatibilityVersion())(s)
+		})
+		return validation.NewSchemaValidatorFromOpenAPI(&plain)
+	})
 	return v, nil
 }
 
 // check changes the object as the server would before it stores it.
-func (v *version) check(ctx context.Context, object fields) []Problem {
+func (v *version) check(ctx context.Context, object fields) (verdict Verdict) {
 	r := &report{object: object, schema: v.structural}
 	errs := v.decodeMetadata(r)
 	if !v.spec.KeepsUnknown {
@@ -79,7 +95,18 @@ func (v *version) check(ctx context.Context, object fields) []Problem {
 	}
 
 	if !v.quick().accepts(object) {
-		errs = append(errs, validation.ValidateCustomResource(nil, object, v.openAPI)...)
+		refused := validation.ValidateCustomResource(nil, object, v.openAPI)
+		for _, err := range refused {
+			if rule, path, _ := strings.Cut(err.Detail, " in "); strings.HasPrefix(rule, outOfRange) && strings.Contains(rule, " with format ") {
+				verdict.Warnings = append(verdict.Warnings, Problem{
+					Path: steps(object, path), Message: strings.TrimPrefix(rule, outOfRange) + "; newer versions of Kubernetes refuse this value",
+				})
+			}
+		}
+		if len(verdict.Warnings) > 0 {
+			refused = validation.ValidateCustomResource(nil, object, v.lenient())
+		}
+		errs = append(errs, refused...)
 	}
 	errs = append(errs, v.checkScale(object)...)
 	if malformed != nil {
@@ -93,7 +120,8 @@ func (v *version) check(ctx context.Context, object fields) []Problem {
 		errs = append(errs, broken...)
 	}
 	r.add(errs)
-	return r.problems
+	verdict.Problems = r.problems
+	return verdict
 }
 
 // blocksRules reports whether an error leaves the object unfit for CEL rules, which the server then skips.

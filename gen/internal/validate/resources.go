@@ -83,8 +83,8 @@ func (all kinds) check(ctx context.Context, file string, object *yaml.Node, repo
 		for _, problem := range answer.Problems {
 			add(Error, problem)
 		}
-		if answer.Deprecated != "" {
-			add(Warning, verdict.Problem{Path: []string{"apiVersion"}, Message: answer.Deprecated})
+		for _, warning := range answer.Warnings {
+			add(Warning, warning)
 		}
 	}
 	return nil

@@ -1,4 +1,4 @@
 apiVersion: hard.test/v1
 kind: Engine
 metadata: {generateName: engine-}
-spec: {fuel: petrol, source: null}
+spec: {fuel: petrol, limit: 99999999999, source: null}
