@@ -13,7 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	_ "github.com/crd2sdk/crd2sdk/cmd/crd2sdk/ballast"
+	_ "github.com/crd2sdk/crd2sdk/internal/ballast" // for a faster start
 	"github.com/crd2sdk/crd2sdk/internal/version"
 )
 

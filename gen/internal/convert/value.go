@@ -75,6 +75,9 @@ var anything = &model.Type{}
 
 func (r *reader) value(node *yaml.Node, at slot) *Value {
 	found := typeOf(node)
+	if repeated := at.declared.Recurs; repeated != nil {
+		at.declared, at.as = repeated, repeated
+	}
 	if !r.fits(node, found, at) {
 		return &Value{Type: found}
 	}
