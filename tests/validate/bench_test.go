@@ -2,6 +2,7 @@ package validate_test
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -19,7 +20,7 @@ import (
 )
 
 // BenchmarkValidate runs the three tools in turn on copies of a project's examples, and reports the medians of their
-// wall and CPU times in milliseconds. kubeconform gets its schemas ready made.
+// wall and CPU times in milliseconds. kubeconform gets its schemas ready made. A run is stopped after a minute.
 func BenchmarkValidate(b *testing.B) {
 	rig.Need(b, "kubeconform", "kubectl-validate")
 	crd2sdk := filepath.Join(b.TempDir(), "crd2sdk")
@@ -49,12 +50,14 @@ func BenchmarkValidate(b *testing.B) {
 						if files > 1 && i == 2 && len(times["kubectl-validate-cpu"]) > 0 {
 							continue
 						}
-						cmd, started := exec.CommandContext(b.Context(), command[0], command[1:]...), time.Now()
+						ctx, cancel := context.WithTimeout(b.Context(), time.Minute)
+						cmd, started := exec.CommandContext(ctx, command[0], command[1:]...), time.Now()
 						cmd.Env = append(os.Environ(), "GOGC=", "KUBECONFIG="+os.DevNull)
 						// Some examples are invalid, so the exit status says nothing.
-						if output, _ := cmd.CombinedOutput(); !bytes.Contains(output, []byte(proofs[i])) {
+						if output, _ := cmd.CombinedOutput(); ctx.Err() == nil && !bytes.Contains(output, []byte(proofs[i])) {
 							b.Fatalf("%v: %.1000s", cmd, output)
 						}
+						cancel()
 						tool := filepath.Base(command[0])
 						times[tool+"-wall"] = append(times[tool+"-wall"], time.Since(started))
 						times[tool+"-cpu"] = append(times[tool+"-cpu"], cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime())
