@@ -58,6 +58,7 @@ func TestConvertChangesNothingInSilence(t *testing.T) {
 		{pin("name: a", "free: .inf"), "a number that JSON cannot hold"},
 		{pin("name: a", "note: !!binary aGk="), `note: "hi"`},
 		{pin("name: a", "free: {user: null}"), "user: null"},
+		{pin("name: a", "free: {kind: AllowList, items: [{a: b}]}"), "a: \"b\",\n                },"},
 		{pin("name: a", "tags: [a, null]"), "Pin.spec.tags[1] must be of type string, not null"},
 		{pin("name: a", "colour: null"), `has no field "colour"`},
 		{builtIn("ConfigMap", "name: a", "data: {empty: null}"), "warning: ConfigMap.data.empty is null, and is left out"},

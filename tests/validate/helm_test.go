@@ -27,7 +27,9 @@ func TestWhatHelmsSchemaRefusesIsAFinding(t *testing.T) {
 	refusals, accepted := map[string]string{}, 0
 	for n := range 4 * *mutations {
 		var values object
-		if check(t, kubeyaml.Unmarshal(text, &values)); n > 0 {
+		if check(t, kubeyaml.Unmarshal(text, &values)); n == 1 {
+			below(values, "image")["policy"] = canary
+		} else if n > 1 {
 			m.mutate(values, nil)
 		}
 		name := filepath.Join(dir, fmt.Sprintf("values-%d.json", n))

@@ -16,7 +16,7 @@ type Finding struct {
 	diag.Diagnostic
 	// Path leads to that part: keys, and positions in lists.
 	Path []string
-	// Reason is the Message less the path, and Suggestion the key that was probably meant.
+	// Reason is the Message less the path, and Suggestion the key or value that was probably meant.
 	Reason, Suggestion string
 }
 
@@ -47,6 +47,17 @@ func (r *reader) unknown(key *yaml.Node, at slot) {
 	finding := Finding{Path: append(slices.Clip(at.keys), key.Value), Reason: "unknown field"}
 	finding.Suggestion, _ = diag.Nearest(key.Value, known)
 	r.record(key, fmt.Sprintf("%s has no field %q%s", at.path, key.Value, diag.Suggest(key.Value, known)), finding)
+}
+
+// notInEnum records a value that is none of those that a slot allows. The finding's Reason leaves the value out.
+func (r *reader) notInEnum(node *yaml.Node, at slot, value model.Literal) {
+	var members []string
+	for _, member := range at.declared.Enum {
+		members = append(members, member.Text())
+	}
+	finding := Finding{Path: at.keys, Reason: fmt.Sprintf("must be one of %s", at.declared.Enum)}
+	finding.Suggestion, _ = diag.Nearest(value.Text(), members)
+	r.record(node, fmt.Sprintf("%s %s, not %s", at.path, finding.Reason, value), finding)
 }
 
 func (r *reader) record(node *yaml.Node, message string, finding Finding) {

@@ -92,7 +92,7 @@ func (r *reader) scalar(v *Value, node *yaml.Node, at slot) {
 	}
 	switch i := slices.Index(at.declared.Enum, v.Literal); {
 	case i < 0:
-		r.misfit(node, at, "must be one of %s, not %s", at.declared.Enum, v.Literal)
+		r.notInEnum(node, at, v.Literal)
 	case at.declared.Kind == v.Type.Kind && at.declared.Constants != nil:
 		v.Constant = at.declared.Constants[i]
 	}

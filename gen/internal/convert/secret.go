@@ -59,25 +59,20 @@ type copies []string
 
 // learn adds the values of the Secrets at and below node.
 func (c *copies) learn(node *yaml.Node) {
-	// The items of a SecretList get their kind from this call.
-	for _, object := range yamldoc.Objects(node) {
-		for key, data := range yamldoc.Pairs(object) {
-			if !isSecretData(object, key) {
-				continue
-			}
-			for _, value := range yamldoc.Pairs(data) {
-				plain := value.Value
-				if decoded, err := base64.StdEncoding.DecodeString(plain); err == nil && key.Value == "data" {
-					plain = string(decoded)
-				}
-				*c = append(*c, secrettext.Spellings(plain)...)
-			}
+	for key, data := range yamldoc.Pairs(node) {
+		if !isSecretData(node, key) {
+			continue
 		}
-		for _, child := range object.Content {
-			if len(child.Content) > 0 {
-				c.learn(child)
+		for _, value := range yamldoc.Pairs(data) {
+			plain := value.Value
+			if decoded, err := base64.StdEncoding.DecodeString(plain); err == nil && key.Value == "data" {
+				plain = string(decoded)
 			}
+			*c = append(*c, secrettext.Spellings(plain)...)
 		}
+	}
+	for _, child := range node.Content {
+		c.learn(child)
 	}
 }
 

@@ -107,7 +107,7 @@ func (c *checker) file(ctx context.Context, file File, report *Report) error {
 	switch {
 	case file.Found && (isToolFile(file.Name) || isBroken && isInChart(file.Name)):
 		report.OtherFiles++
-	case len(documents) == 0 && !isBroken && !(c.chart != nil && isNamedValues(file.Name)):
+	case len(documents) == 0 && !isBroken && (c.chart == nil || !isNamedValues(file.Name)):
 		report.OtherFiles++
 	case !isManifest && isBroken:
 		report.addErrors(diags.Err())
