@@ -123,7 +123,7 @@ func awkwardNames(s *site) {
 	}
 	s.run(deploy, p...).Must(s)
 	s.wantNoChanges(p...)
-	s.wantPrinted(`{"pulumi":"a","with space":true}`, "get", "objects.pulumi.example.com", "object", "-n", s.namespace, "-o", "jsonpath={.spec}")
+	s.wantPrinted(`{"class":"*/","pulumi":"a","with space":true}`, "get", "objects.pulumi.example.com", "object", "-n", s.namespace, "-o", "jsonpath={.spec}")
 	s.stack.Destroy().Must(s)
 	s.live(rig.CRDs + "objects.pulumi.example.com")
 }
