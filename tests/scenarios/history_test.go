@@ -197,7 +197,7 @@ func chartWaitsForAnotherOperator(s *site) {
 
 func providerThatCannotInstall(s *site) {
 	sdk := s.chart("1.0.0", nil)
-	s.wantFailure(s.run(up, provider("files", object{"renderYamlToDirectory": s.TempDir()}), sdk.plain().on("files")), "renderYamlToDirectory", "helm.sh/v4 Chart")
+	s.wantFailure(s.run(up, provider("files", object{"renderYamlToDirectory": s.TempDir(), "kubeconfig": ""}), sdk.plain().on("files")), "renderYamlToDirectory", "helm.sh/v4 Chart")
 	s.wantFailure(s.run(up, sdk.install(nil, object{"takeOwnership": true})), "needs Kubernetes provider 4.33.0")
 	s.wantGone(s.notePath())
 }
@@ -259,9 +259,11 @@ func dependsOnAComponent(s *site) {
 	p := program{s.crdsOnly("1.0.0", s.kettles("litres")).crds(nil), after("late", "crds"), s.chart("1.0.0", nil).plain(), after("later", "tea")}
 	output := s.run(up, p...).Must(s).Output
 	s.wantOrder(output, [2]string{"crds-kettles", "created"}, [2]string{"ConfigMap late ", "creating"})
-	s.edges().want("later", "tea-helm", true)
+	// Pulumi saves a dependency on a plugin's component as one on the component, and a dependency on any other as one on its children.
+	s.edges().want("later", "tea-helm", s.front.name == "go")
+	s.wantOrder(output, [2]string{"Release tea-helm", "created"}, [2]string{"ConfigMap later ", "creating"})
 	s.wantNoChanges(p...)
-	s.stack.Destroy().Must(s)
+	s.wantOrder(s.stack.Destroy().Must(s).Output, [2]string{"ConfigMap later ", "deleted"}, [2]string{"Release tea-helm", "deleting"})
 }
 
 func secretInACRD(shared *site) {

@@ -24,14 +24,10 @@ func shapeFiles(pkg *model.Package) []fileset.File {
 	t := &shapeTable{rows: map[string]map[string]string{}, modules: map[string]*model.Module{}}
 	for _, module := range pkg.Modules {
 		for _, r := range module.Resources {
+			fields := slices.DeleteFunc(slices.Clone(r.Inputs), func(f *model.Field) bool { return f.Constant != "" })
 			// A status is read back, and never required of a program.
-			fields := slices.DeleteFunc(slices.Concat(r.Inputs, r.Outputs), func(f *model.Field) bool {
-				return f.Constant != "" || !slices.Contains(r.Inputs, f) && f.Name != "status"
-			})
-			for i, f := range fields {
-				if f.Name == "status" {
-					fields[i] = &model.Field{Name: f.Name, Type: f.Type}
-				}
+			if status := r.Type.Field("status"); status != nil {
+				fields = append(fields, &model.Field{Name: status.Name, Type: status.Type})
 			}
 			t.add(&model.Shape{Module: module, Name: r.Name}, fields)
 		}
