@@ -30,6 +30,9 @@ type report struct {
 func (r *report) unknown(paths []string) {
 	for _, text := range paths {
 		problem := Problem{Path: steps(r.object, text), Message: "unknown field"}
+		if text == "" {
+			problem.Path = []string{""} // The key itself is empty.
+		}
 		last := len(problem.Path) - 1
 		var known []string
 		if last > 0 && problem.Path[last-1] == "metadata" {
@@ -137,7 +140,10 @@ func (r *report) badEntry(path []string, bad string) []string {
 
 // steps splits a path as the server writes it: "a.b[0]" or "a[b]". A key may hold dots, so it follows the value.
 func steps(value any, path string) (found []string) {
-	for rest := "." + path; len(rest) > 1; {
+	if path == "" {
+		return nil
+	}
+	for rest := "." + path; rest != ""; {
 		step, spelled := "", ""
 		switch at := value.(type) {
 		case fields:
@@ -158,12 +164,6 @@ func steps(value any, path string) (found []string) {
 			return append(found, strings.TrimPrefix(rest, "."))
 		}
 		found, rest = append(found, step), rest[len(spelled):]
-	}
-	if path == "" {
-		return nil
-	}
-	if len(found) == 0 {
-		return []string{path}
 	}
 	return found
 }
