@@ -105,7 +105,7 @@ func (c *checker) file(ctx context.Context, file File, report *Report) error {
 	}
 	isManifest, isBroken := slices.ContainsFunc(objects, looksLikeObject), diags.Err() != nil
 	switch {
-	case file.Found && (isToolFile(file.Name) || isBroken && isInChart(file.Name)):
+	case file.Found && (isToolFile(file.Name) && !slices.ContainsFunc(objects, hasMetadata) || isBroken && isInChart(file.Name)):
 		report.OtherFiles++
 	case len(documents) == 0 && !isBroken && (c.chart == nil || !isNamedValues(file.Name)):
 		report.OtherFiles++
@@ -138,6 +138,11 @@ func looksLikeObject(node *yaml.Node) bool {
 		}
 	}
 	return keys > 1
+}
+
+// hasMetadata tells a manifest that has a tool's file name, such as package.yaml, from that tool's own file.
+func hasMetadata(node *yaml.Node) bool {
+	return looksLikeObject(node) && yamldoc.Get(node, "metadata") != nil
 }
 
 func isNamedValues(name string) bool {
