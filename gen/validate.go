@@ -81,7 +81,7 @@ func readChecked(ctx context.Context, cfg *config.Config, options Options, refs 
 	for _, ref := range refs {
 		info, err := os.Stat(ref)
 		for _, file := range readFiles(ctx, cfg, options, []string{ref}, diags) {
-			files = append(files, validate.File{File: file, Found: err == nil && info.IsDir()})
+			files = append(files, validate.File{File: file, Found: err == nil && info.IsDir(), Piped: ref == config.Stdin})
 		}
 	}
 	return files

@@ -5,6 +5,7 @@ package validate
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -37,6 +38,8 @@ type File struct {
 	yamldoc.File
 	// Found marks a file that was found in a folder, and so may be neither manifests nor values.
 	Found bool
+	// Piped marks standard input, which must not be empty.
+	Piped bool
 }
 
 // Files returns the findings in files. The error is for inputs that no file could be checked against.
@@ -107,6 +110,8 @@ func (c *checker) file(ctx context.Context, file File, report *Report) error {
 	switch {
 	case file.Found && (isToolFile(file.Name) && !slices.ContainsFunc(objects, hasMetadata) || isBroken && isInChart(file.Name)):
 		report.OtherFiles++
+	case len(documents) == 0 && !isBroken && file.Piped:
+		return errors.New("standard input is empty; did the command before it fail?")
 	case len(documents) == 0 && !isBroken && (c.chart == nil || !isNamedValues(file.Name)):
 		report.OtherFiles++
 	case !isManifest && isBroken:
