@@ -91,6 +91,8 @@ func TestConvertPrintsNoCopyOfASecret(t *testing.T) {
 		pin(`name: a, annotations: {tool/original: '{"kind":"Secret","data":{"password":"CANARY-old"}}'}`, ""),
 		pin(`name: a, annotations: {tool/copy: "it is CANARY"}`, "free: {apiVersion: v1, kind: Secret, stringData: {p: CANARY}}"),
 		pin("name: a", `note: "postgres://me:CANARY-1@db"`) + secret,
+		pin("name: a", `note: "CANARY in a mine"`) + builtIn("Secret", "name: s", "stringData: {phrase: CANARY in a mine}"),
+		builtIn("ConfigMap", "name: a", "data: {name: CANARY-1}") + secret,
 		"{apiVersion: v1, kind: SecretList, items: [{metadata: {name: s, annotations: {copy: CANARY-1}}, " + data + "}]}",
 	} {
 		for _, language := range []string{"go", "typescript"} {
@@ -101,6 +103,10 @@ func TestConvertPrintsNoCopyOfASecret(t *testing.T) {
 		}
 	}
 	if got := convertText(t, "go", builtIn("Secret", "name: s", "stringData: {password: *CANARY}"), "", false); strings.Contains(got, "CANARY") || !strings.Contains(got, "<stdin>:2") {
+		t.Error(got)
+	}
+	// One line of a file in a Secret stays in the source.
+	if got := convertText(t, "go", pin("name: a", `note: "enabled: true"`)+builtIn("Secret", "name: s", `stringData: {file: "enabled: true\nkey: x"}`), "", false); !strings.Contains(got, `"enabled: true"`) {
 		t.Error(got)
 	}
 	// A word that a Secret happens to hold stays in the source.

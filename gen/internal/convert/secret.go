@@ -55,7 +55,11 @@ func holdsSecret(node *yaml.Node) bool {
 }
 
 // copies has the values of the input's Secrets, in each spelling, to find them again in other places.
-type copies []string
+type copies struct {
+	spellings []string
+	// whole has the values themselves, where spellings also has their single lines.
+	whole []string
+}
 
 // learn adds the values of the Secrets at and below node.
 func (c *copies) learn(node *yaml.Node) {
@@ -68,7 +72,7 @@ func (c *copies) learn(node *yaml.Node) {
 			if decoded, err := base64.StdEncoding.DecodeString(plain); err == nil && key.Value == "data" {
 				plain = string(decoded)
 			}
-			*c = append(*c, secrettext.Spellings(plain)...)
+			c.spellings, c.whole = append(c.spellings, secrettext.Spellings(plain)...), append(c.whole, strings.TrimSpace(plain))
 		}
 	}
 	for _, child := range node.Content {
@@ -82,7 +86,7 @@ var secretRecord = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // foundIn reports whether the text in a slot repeats a Secret's value, or may.
-func (c copies) foundIn(text string, at slot) bool {
+func (c *copies) foundIn(text string, at slot) bool {
 	// Elsewhere than on the Secret itself, a short value or a plain word is there by chance.
 	const shortest = 8
 	isAnnotation := len(at.keys) > 1 && at.keys[len(at.keys)-2] == "annotations"
@@ -91,14 +95,19 @@ func (c copies) foundIn(text string, at slot) bool {
 	}
 	if isAnnotation && at.nearSecret {
 		// These are how gzip and zip begin in base64.
-		return strings.HasPrefix(text, "H4sI") || strings.HasPrefix(text, "UEsD") || secrettext.Redact(text, c) != text
+		return strings.HasPrefix(text, "H4sI") || strings.HasPrefix(text, "UEsD") || secrettext.Redact(text, c.spellings) != text
 	}
-	if key := at.keys[len(at.keys)-1]; key == "name" || key == "namespace" || key == "kind" || key == "apiVersion" {
+	// The keys of a ConfigMap's data are the user's own, and name no object.
+	if at.keys[0] != "data" && slices.Contains([]string{"name", "namespace", "kind", "apiVersion"}, at.keys[len(at.keys)-1]) {
 		return false
 	}
-	return slices.ContainsFunc(c, func(value string) bool {
+	return slices.ContainsFunc(c.spellings, func(value string) bool {
 		value = strings.TrimSpace(value)
 		isWord := strings.Trim(value, "abcdefghijklmnopqrstuvwxyz.-") == ""
-		return len(value) >= shortest && (isAnnotation || !isWord && !strings.Contains(value, " ")) && strings.Contains(text, value)
+		if len(value) < shortest || !strings.Contains(text, value) {
+			return false
+		}
+		// One line of a file, such as "enabled: true", is there by chance too. A whole passphrase is not.
+		return isAnnotation || !isWord && (!strings.Contains(value, " ") || slices.Contains(c.whole, value))
 	})
 }
