@@ -62,6 +62,8 @@ func TestConvertChangesNothingInSilence(t *testing.T) {
 		{pin("name: a", "tags: [a, null]"), "Pin.spec.tags[1] must be of type string, not null"},
 		{pin("name: a", "colour: null"), `has no field "colour"`},
 		{builtIn("ConfigMap", "name: a", "data: {empty: null}"), "warning: ConfigMap.data.empty is null, and is left out"},
+		{builtIn("ConfigMap", "name: a", "data: {on: a}"), "warning: ConfigMap.data.on keeps its key as written, where kubectl sends true"},
+		{pin("name: a", "free: {1.10: a}"), "warning: Pin.spec.free.1.10 keeps its key as written, where kubectl sends 1.1;"},
 		{builtIn("Service", "name: a", "status: {loadBalancer: {}}"), "warning: Service.status is left out"},
 		{builtIn("ConfgMap", "name: a", ""), `did you mean "ConfigMap"?`},
 		{pin("name: a", "") + pin("name: a", "size: 1"), "warning: Pin a is also at <stdin>:2:1"},

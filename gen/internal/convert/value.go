@@ -154,6 +154,9 @@ func (r *reader) entries(v *Value, node *yaml.Node, at slot) {
 			r.unknown(key, at)
 			continue
 		}
+		if entry.Field == nil && !at.inValues && isRespelled(key) {
+			r.warnf(key, "%s keeps its key as written, where kubectl sends %s; put the key that you mean in quotes", inner.path, yamldoc.JSON(key))
+		}
 		if !yamldoc.IsNull(item) {
 			entry.Value = r.value(item, inner)
 		} else if entry.Value = r.nullEntry(key, entry.Field, at, inner); entry.Value == nil {
@@ -166,6 +169,12 @@ func (r *reader) entries(v *Value, node *yaml.Node, at slot) {
 			r.misfit(node, at, "lacks the required field %q", field.Name)
 		}
 	}
+}
+
+// isRespelled reports whether kubectl takes a key for a boolean or a number, and so sends "true" for on and "8" for 010.
+func isRespelled(key *yaml.Node) bool {
+	found := typeOf(key)
+	return (found.Kind == model.Bool || isNumber(found)) && string(yamldoc.JSON(key)) != key.Value
 }
 
 // nullEntry returns the value of a key that is null, or nil where leaving the key out means the same.
