@@ -138,6 +138,7 @@ func TestConvertWarnsOfWhatAStackWouldLose(t *testing.T) {
 		{pin("name: a", "") + pin("name: a, namespace: one", ""), state("default", one, two), false, "Pin::two/a`"},
 		{pin("name: a", ""), state("default", one, two), false, "as both one/a and two/a; give this object its namespace"},
 		{pin("name: a, namespace: one", ""), state("default", one, two), false, `Pin two/a is not in the input, and Pulumi deletes it if "files" leaves`},
+		{pin("name: a", ""), state("default", one), false, "Pin a names no namespace, and runs in one"},
 		{pin("name: a", ""), state("edge", one), false, `objects on the provider "edge"`},
 		{pin("name: b", ""), state("default", one), false, "has no Pin b, so the program creates it"},
 		{pin("name: b, namespace: one", ""), state("default", one), true, `import: "one/b"`},

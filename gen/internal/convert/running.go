@@ -91,6 +91,9 @@ func (r *reader) carry(o *Object, imports bool) {
 		r.diags.Errorf(o.pos, "%s has %s %s as both %s and %s; give this object its namespace", r.stack.file, o.Kind, o.id.name, found[0].ID, found[1].ID)
 	case len(found) == 1:
 		found[0].taken, o.FormerURN = true, strings.SplitN(found[0].URN, "::", 3)[2]
+		if o.id.namespace == "" && found[0].namespace != "" && found[0].namespace != "default" {
+			r.diags.Warnf(o.pos, "%s %s names no namespace, and runs in %s; write that down, or Pulumi replaces it unless the provider has that namespace", o.Kind, o.id.name, found[0].namespace)
+		}
 		// A provider's reference is its URN and then its ID.
 		if parts := strings.Split(found[0].Provider, "::"); len(parts) > 4 && parts[3] != "default" && !strings.HasPrefix(parts[3], "default_") {
 			r.diags.Warnf(diag.Pos{File: r.stack.file}, "the stack has objects on the provider %q; give their new resources that provider too, or Pulumi may replace them", parts[3])
