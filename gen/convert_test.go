@@ -152,3 +152,18 @@ func TestConvertWarnsOfWhatAStackWouldLose(t *testing.T) {
 		}
 	}
 }
+
+func TestConvertWarnsOfAnotherFileOfAConfigGroup(t *testing.T) {
+	const group = "urn:pulumi:dev::app::kubernetes:yaml:ConfigGroup"
+	const file = group + "$kubernetes:yaml:ConfigFile"
+	var resources []string
+	for _, name := range []string{"a", "b"} {
+		resources = append(resources, `{"urn": "`+file+`::`+name+`.yaml", "parent": "`+group+`::all"}`,
+			`{"urn": "`+file+`$kubernetes:demo.test/v1:Pin::`+name+`", "custom": true, "id": "default/`+name+
+				`", "type": "kubernetes:demo.test/v1:Pin", "parent": "`+file+`::`+name+`.yaml"}`)
+	}
+	got := convertText(t, "typescript", pin("name: a", ""), `{"deployment": {"resources": [`+strings.Join(resources, ",")+`]}}`, false)
+	if !strings.Contains(got, `Pin default/b is not in the input, and Pulumi deletes it if "all" leaves`) || strings.Contains(got, "names no namespace") {
+		t.Error(got)
+	}
+}

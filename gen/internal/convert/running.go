@@ -2,6 +2,7 @@ package convert
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"path"
 	"slices"
@@ -25,6 +26,8 @@ type stack struct {
 	saved []*saved
 	// byName leaves the namespace out of its keys.
 	byName map[identity][]*saved
+	// groups has the URN of the ConfigGroup that has made a ConfigFile, by the latter's.
+	groups map[string]string
 }
 
 // saved is a resource of the state. Its inputs and outputs, which may hold secrets, are never read.
@@ -37,7 +40,7 @@ type saved struct {
 }
 
 func readStack(file *yamldoc.File, diags *diag.List) *stack {
-	s := &stack{byName: map[identity][]*saved{}}
+	s := &stack{byName: map[identity][]*saved{}, groups: map[string]string{}}
 	if file == nil {
 		return s
 	}
@@ -48,6 +51,9 @@ func readStack(file *yamldoc.File, diags *diag.List) *stack {
 		return s
 	}
 	for _, resource := range export.Deployment.Resources {
+		if resource != nil && !resource.Custom && strings.Contains(resource.Parent, ":ConfigGroup::") {
+			s.groups[resource.URN] = resource.Parent
+		}
 		if resource == nil || !resource.Custom || resource.External || resource.Delete || strings.Count(resource.URN, "::") < 3 {
 			continue
 		}
@@ -115,16 +121,17 @@ func (r *reader) carry(o *Object, imports bool) {
 
 // warnOfLeftovers names the objects that would be deleted with a component, such as a ConfigFile, that the program replaces.
 func (r *reader) warnOfLeftovers() {
+	component := func(resource *saved) string { return cmp.Or(r.stack.groups[resource.Parent], resource.Parent) }
 	replaced := map[string]bool{}
 	for _, resource := range r.stack.saved {
 		if resource.taken && resource.Parent != "" && !strings.Contains(resource.Parent, "::pulumi:pulumi:Stack::") {
-			replaced[resource.Parent] = true
+			replaced[component(resource)] = true
 		}
 	}
 	for _, resource := range r.stack.saved {
-		if replaced[resource.Parent] && !resource.taken {
+		if urn := component(resource); replaced[urn] && !resource.taken {
 			r.diags.Warnf(diag.Pos{File: r.stack.file}, "%s %s is not in the input, and Pulumi deletes it if %q leaves the program",
-				resource.Type[strings.LastIndex(resource.Type, ":")+1:], resource.ID, resource.Parent[strings.LastIndex(resource.Parent, "::")+2:])
+				resource.Type[strings.LastIndex(resource.Type, ":")+1:], resource.ID, urn[strings.LastIndex(urn, "::")+2:])
 		}
 	}
 }
