@@ -62,6 +62,8 @@ func TestConvertChangesNothingInSilence(t *testing.T) {
 		{pin("name: a", "tags: [a, null]"), "Pin.spec.tags[1] must be of type string, not null"},
 		{pin("name: a", "colour: null"), `has no field "colour"`},
 		{builtIn("ConfigMap", "name: a", "data: {empty: null}"), "warning: ConfigMap.data.empty is null, and is left out"},
+		{builtIn("ConfigMap", "name: a", "data: {on: a}"), "warning: ConfigMap.data.on keeps its key as written, where kubectl sends true"},
+		{pin("name: a", "free: {1.10: a}"), "warning: Pin.spec.free.1.10 keeps its key as written, where kubectl sends 1.1;"},
 		{builtIn("Service", "name: a", "status: {loadBalancer: {}}"), "warning: Service.status is left out"},
 		{builtIn("ConfgMap", "name: a", ""), `did you mean "ConfigMap"?`},
 		{pin("name: a", "") + pin("name: a", "size: 1"), "warning: Pin a is also at <stdin>:2:1"},
@@ -91,6 +93,8 @@ func TestConvertPrintsNoCopyOfASecret(t *testing.T) {
 		pin(`name: a, annotations: {tool/original: '{"kind":"Secret","data":{"password":"CANARY-old"}}'}`, ""),
 		pin(`name: a, annotations: {tool/copy: "it is CANARY"}`, "free: {apiVersion: v1, kind: Secret, stringData: {p: CANARY}}"),
 		pin("name: a", `note: "postgres://me:CANARY-1@db"`) + secret,
+		pin("name: a", `note: "CANARY in a mine"`) + builtIn("Secret", "name: s", "stringData: {phrase: CANARY in a mine}"),
+		builtIn("ConfigMap", "name: a", "data: {name: CANARY-1}") + secret,
 		"{apiVersion: v1, kind: SecretList, items: [{metadata: {name: s, annotations: {copy: CANARY-1}}, " + data + "}]}",
 	} {
 		for _, language := range []string{"go", "typescript"} {
@@ -101,6 +105,10 @@ func TestConvertPrintsNoCopyOfASecret(t *testing.T) {
 		}
 	}
 	if got := convertText(t, "go", builtIn("Secret", "name: s", "stringData: {password: *CANARY}"), "", false); strings.Contains(got, "CANARY") || !strings.Contains(got, "<stdin>:2") {
+		t.Error(got)
+	}
+	// One line of a file in a Secret stays in the source.
+	if got := convertText(t, "go", pin("name: a", `note: "enabled: true"`)+builtIn("Secret", "name: s", `stringData: {file: "enabled: true\nkey: x"}`), "", false); !strings.Contains(got, `"enabled: true"`) {
 		t.Error(got)
 	}
 	// A word that a Secret happens to hold stays in the source.
@@ -130,6 +138,7 @@ func TestConvertWarnsOfWhatAStackWouldLose(t *testing.T) {
 		{pin("name: a", "") + pin("name: a, namespace: one", ""), state("default", one, two), false, "Pin::two/a`"},
 		{pin("name: a", ""), state("default", one, two), false, "as both one/a and two/a; give this object its namespace"},
 		{pin("name: a, namespace: one", ""), state("default", one, two), false, `Pin two/a is not in the input, and Pulumi deletes it if "files" leaves`},
+		{pin("name: a", ""), state("default", one), false, "Pin a names no namespace, and runs in one"},
 		{pin("name: a", ""), state("edge", one), false, `objects on the provider "edge"`},
 		{pin("name: b", ""), state("default", one), false, "has no Pin b, so the program creates it"},
 		{pin("name: b, namespace: one", ""), state("default", one), true, `import: "one/b"`},
@@ -141,5 +150,20 @@ func TestConvertWarnsOfWhatAStackWouldLose(t *testing.T) {
 		if got := convertText(t, "typescript", c.manifests, c.state, c.imports); !strings.Contains(got, c.want) {
 			t.Errorf("%s\ngives no %q in:\n%s", c.manifests, c.want, got)
 		}
+	}
+}
+
+func TestConvertWarnsOfAnotherFileOfAConfigGroup(t *testing.T) {
+	const group = "urn:pulumi:dev::app::kubernetes:yaml:ConfigGroup"
+	const file = group + "$kubernetes:yaml:ConfigFile"
+	var resources []string
+	for _, name := range []string{"a", "b"} {
+		resources = append(resources, `{"urn": "`+file+`::`+name+`.yaml", "parent": "`+group+`::all"}`,
+			`{"urn": "`+file+`$kubernetes:demo.test/v1:Pin::`+name+`", "custom": true, "id": "default/`+name+
+				`", "type": "kubernetes:demo.test/v1:Pin", "parent": "`+file+`::`+name+`.yaml"}`)
+	}
+	got := convertText(t, "typescript", pin("name: a", ""), `{"deployment": {"resources": [`+strings.Join(resources, ",")+`]}}`, false)
+	if !strings.Contains(got, `Pin default/b is not in the input, and Pulumi deletes it if "all" leaves`) || strings.Contains(got, "names no namespace") {
+		t.Error(got)
 	}
 }

@@ -5,6 +5,7 @@ package validate
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -37,6 +38,8 @@ type File struct {
 	yamldoc.File
 	// Found marks a file that was found in a folder, and so may be neither manifests nor values.
 	Found bool
+	// Piped marks standard input, which must not be empty.
+	Piped bool
 }
 
 // Files returns the findings in files. The error is for inputs that no file could be checked against.
@@ -105,8 +108,10 @@ func (c *checker) file(ctx context.Context, file File, report *Report) error {
 	}
 	isManifest, isBroken := slices.ContainsFunc(objects, looksLikeObject), diags.Err() != nil
 	switch {
-	case file.Found && (isToolFile(file.Name) || isBroken && isInChart(file.Name)):
+	case file.Found && (isToolFile(file.Name) && !slices.ContainsFunc(objects, hasMetadata) || isBroken && isInChart(file.Name)):
 		report.OtherFiles++
+	case len(documents) == 0 && !isBroken && file.Piped:
+		return errors.New("standard input is empty; did the command before it fail?")
 	case len(documents) == 0 && !isBroken && (c.chart == nil || !isNamedValues(file.Name)):
 		report.OtherFiles++
 	case !isManifest && isBroken:
@@ -138,6 +143,11 @@ func looksLikeObject(node *yaml.Node) bool {
 		}
 	}
 	return keys > 1
+}
+
+// hasMetadata tells a manifest that has a tool's file name, such as package.yaml, from that tool's own file.
+func hasMetadata(node *yaml.Node) bool {
+	return looksLikeObject(node) && yamldoc.Get(node, "metadata") != nil
 }
 
 func isNamedValues(name string) bool {
