@@ -40,7 +40,7 @@ func TestBadPaths(t *testing.T) {
 	}
 	for ref, want := range map[string]string{
 		"gone.yaml": "gone.yaml: no such file",
-		"empty":     "empty: no CustomResourceDefinition found",
+		"empty":     "empty: the folder holds no .yaml",
 		"chart":     "chart: this is a Helm chart",
 		"huge.yaml": "huge.yaml: larger than the limit of 256 MiB",
 	} {

@@ -26,11 +26,13 @@ type manifestFolder struct {
 
 func (r *Reader) readManifests(in *Input) error {
 	f := &manifestFolder{reader: r, in: in, links: []string{"."}}
-	for i := 0; i < len(f.links); i++ {
-		f.walk(f.links[i])
+	for len(f.links) > 0 {
+		folder := f.links[0]
+		f.links = f.links[1:]
+		f.walk(folder)
 	}
 	if len(in.Files) == 0 && f.diags.Err() == nil {
-		f.diags.Errorf(diag.Pos{File: in.Display}, "no CustomResourceDefinition found: the folder holds no .yaml, .yml or .json file")
+		f.diags.Errorf(diag.Pos{File: in.Display}, "the folder holds no .yaml, .yml or .json file")
 	}
 	return f.diags.Err()
 }
