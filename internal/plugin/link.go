@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/crd2sdk/crd2sdk/templates/go/gate"
-	"github.com/crd2sdk/crd2sdk/templates/go/notready"
 )
 
 // A link is a loopback connection between a client and the gate, with one JSON message on each line. It does not go
@@ -120,10 +119,6 @@ func (s *session) serve(connection net.Conn, c *client) {
 			select {
 			case a = <-result:
 			case <-s.ended:
-				if m.Op == "error" {
-					// On Ctrl-C the engine tells plugins first. A step that fails at once would make it a failed update.
-					time.Sleep(notready.Pace().Interval)
-				}
 			}
 			a.ID, a.Error = m.ID, s.wording.respell(a.Error)
 			writing.Lock()

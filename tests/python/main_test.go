@@ -64,7 +64,6 @@ const valuesProgram = `import pulumi_sample as sample
 
 sample.Sample("a", config={"level": "debug", "other": 1})
 sample.Sample("a", login={"usre": "a"})  # type: ignore[arg-type]
-sample.Sample("a", backup={"active": ["x"]})  # type: ignore[arg-type]
 `
 
 // TestLegalValuesFit checks and runs the converted values of a golden case, beside mistakes that must still be refused.

@@ -79,7 +79,11 @@ func (s *site) interrupted(p program, texts ...string) rig.Result {
 }
 
 func interruptEndsAWait(s *site) {
-	s.wantFailure(s.interrupted(append(s.operatorAndOak(), s.tree("elm")), forWebhook), "canceled")
+	result := s.interrupted(append(s.operatorAndOak(), s.tree("elm")), forWebhook)
+	s.wantFailure(result, "^C received", "update failed")
+	if strings.Contains(result.Output, "gave up waiting") {
+		s.Fatalf("the wait ran to its deadline:\n%s", result.Output)
+	}
 	// The Automation API kills a CLI that does not stop by itself, which would leave the stack locked.
 	s.deployLate(s.operatorAndOak()...)
 }

@@ -198,7 +198,10 @@ func chartWaitsForAnotherOperator(s *site) {
 func providerThatCannotInstall(s *site) {
 	sdk := s.chart("1.0.0", nil)
 	s.wantFailure(s.run(up, provider("files", object{"renderYamlToDirectory": s.TempDir(), "kubeconfig": ""}), sdk.plain().on("files")), "renderYamlToDirectory", "helm.sh/v4 Chart")
-	s.wantFailure(s.run(up, sdk.install(nil, object{"takeOwnership": true})), "needs Kubernetes provider 4.33.0")
+	// The Kubernetes packages of the other fronts ask for a provider that has this option.
+	if s.front.name == "go" {
+		s.wantFailure(s.run(up, sdk.install(nil, object{"takeOwnership": true})), "needs Kubernetes provider 4.33.0")
+	}
 	s.wantGone(s.notePath())
 }
 
