@@ -97,7 +97,7 @@ func portableOf(wire string) string {
 		}
 		return r
 	}, wire))
-	if name == strings.ToUpper(name) {
+	if !strings.ContainsFunc(wire, func(r rune) bool { return isLetter(r) && unicode.IsLower(r) }) {
 		return strings.ToLower(name)
 	}
 	return strings.ToLower(name[:1]) + name[1:]
