@@ -131,6 +131,9 @@ func (c *client) guard(m message) (a answer, err error) {
 		return a, err
 	}
 	a.Misjudged = m.Own && c.ctx.DryRun() && g.Misjudged(inputs.PropertyValue)
+	if m.Unqueued {
+		return a, g.Bypass()
+	}
 	leave, err := g.Enter(inputs.PropertyValue, !m.Own)
 	if err != nil {
 		return a, err

@@ -17,7 +17,6 @@ import (
 
 	"github.com/crd2sdk/crd2sdk/internal/plugin/parameter"
 	"github.com/crd2sdk/crd2sdk/templates/go/gate"
-	"github.com/crd2sdk/crd2sdk/templates/go/readiness"
 	"github.com/crd2sdk/crd2sdk/templates/go/wire"
 )
 
@@ -123,20 +122,12 @@ func (c *construction) takeReadiness() error {
 	for _, name := range names {
 		given := c.inputs.at(name)
 		err = errors.Join(err, mustBeKnown(given, name))
-		switch value := given.plain(); {
-		case name == "deadline" && value.IsString():
-			deadline, problem := gate.ParseDeadline(value.StringValue())
-			c.opts, err = append(c.opts, readiness.Deadline(deadline)), errors.Join(err, problem)
-		case name == "beforeInstall" && value.V == true:
-			c.opts = append(c.opts, readiness.BeforeInstall())
-		case name == "waitFor" && value.IsArray():
-			for _, condition := range value.ArrayValue() {
-				c.opts = append(c.opts, readiness.WaitFor(input{PropertyValue: condition}.text()))
-			}
-		case name == "waitForField":
-			for _, path := range given.keys() {
-				c.opts = append(c.opts, readiness.WaitForField(path, given.at(path).text()))
-			}
+		if given.exact().Value.ContainsUnknowns() || given.plain().IsNull() {
+			continue
+		}
+		opts, problem := readinessOptions(name, given.plain())
+		if c.opts = append(c.opts, opts...); problem != nil {
+			err = errors.Join(err, fmt.Errorf("%s: %w", name, problem))
 		}
 	}
 	c.inputs = c.inputs.without(names...)

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"crypto/subtle"
 	"encoding/json"
+	"errors"
 	"io"
 	"net"
 	"sync"
@@ -43,6 +44,8 @@ type message struct {
 	Deadline      *string         `json:"deadline"`
 	BeforeInstall bool            `json:"beforeInstall"`
 	Inputs        json.RawMessage `json:"inputs"`
+	// Unqueued marks one that may still wait for another resource, and so must not take a turn.
+	Unqueued bool `json:"unqueued"`
 
 	// Operation and Errors are those that the engine gave the client's hook.
 	Operation string   `json:"operation"`
@@ -102,7 +105,10 @@ func (s *session) serve(connection net.Conn, c *client) {
 	messages, answers := json.NewDecoder(bufio.NewReader(connection)), json.NewEncoder(connection)
 	for {
 		var m message
-		if messages.Decode(&m) != nil {
+		if err := messages.Decode(&m); err != nil {
+			if broken := new(net.OpError); !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) && !errors.As(err, &broken) {
+				_ = s.ctx.Log.Error("the SDK was given an option or a number that it cannot send: "+err.Error(), nil)
+			}
 			return
 		}
 		if m.ID == 0 {

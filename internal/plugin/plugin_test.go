@@ -80,3 +80,11 @@ func TestOnlyAPlainNullIsSent(t *testing.T) {
 		t.Errorf("got %v from %v", got.Value, urnsOf(got.Dependencies))
 	}
 }
+
+func TestReadinessInputOfAWrongTypeIsRefused(t *testing.T) {
+	for name, value := range map[string]any{"deadline": 300, "beforeInstall": "yes", "waitFor": "Ready", "waitForField": map[string]any{"status.ready": nil}} {
+		if _, err := readinessOptions(name, resource.NewPropertyValue(value)); err == nil {
+			t.Errorf("%s takes %v", name, value)
+		}
+	}
+}

@@ -90,7 +90,7 @@ func (g goProgram) options(d declaration) (opts []pulumi.ResourceOption) {
 	add(d.WaitFor != "", func() pulumi.ResourceOption { return readiness.WaitFor(d.WaitFor) })
 	add(d.Import != "", func() pulumi.ResourceOption { return pulumi.Import(pulumi.ID(d.Import)) })
 	for path, value := range d.WaitForField {
-		opts = append(opts, readiness.WaitForField(path, value))
+		opts = append(opts, readiness.WaitForField(path, fmt.Sprint(value)))
 	}
 	add(d.GatedBy != "", func() pulumi.ResourceOption { return index.SDKs[d.GatedBy].Gate(g.ctx) })
 	for _, name := range d.DependsOn {

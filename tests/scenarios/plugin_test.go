@@ -69,7 +69,7 @@ func patchLeavesTheRest(s *site) {
 }
 
 func waitForAField(s *site) {
-	p := program{s.tree("oak").with(func(d *declaration) { d.WaitForField = map[string]string{"status.row": "7"} }), s.sign()}
+	p := program{s.tree("oak").with(func(d *declaration) { d.WaitForField = object{"status.row": 7} }), s.sign()}
 	s.meanwhile(up, p, func() {
 		s.until("the tree", func() bool { return s.cluster.Get(s, s.treePath("oak"), nil) })
 		s.cluster.Send(s, http.MethodPatch, s.treePath("oak/status"), `{"status": {"row": 3}}`)
@@ -137,4 +137,21 @@ func slowlyDeclaredInstallGivesTheEdge(s *site) {
 		s.run(up, sdk.kettle("own", "v1", object{"litres": "1"}), sdk.plain().with(func(d *declaration) { d.AfterAPause = true })).Must(s)
 		s.edges().want("own", "tea-helm", true)
 	}
+}
+
+func dependsOnAnEnclosingComponent(s *site) {
+	s.installByHand()
+	s.webhook.Set(rig.Up)
+	group := func(name, parent string) declaration {
+		return declaration{Form: component, Type: "test:index:Group", Name: name, Parent: parent}
+	}
+	oak := s.tree("oak").after("outer").with(func(d *declaration) { d.Parent = "inner" })
+	result := s.run(up, group("outer", ""), group("inner", "outer"), oak)
+	if s.front.name == "python" {
+		// As for any other resource there.
+		s.wantFailure(result, "circular dependency")
+		return
+	}
+	result.Must(s)
+	s.wantTrees(1)
 }

@@ -20,12 +20,12 @@ type declaration struct {
 	Provider  string   `json:"provider,omitempty"`
 	DependsOn []string `json:"dependsOn,omitempty"`
 
-	FormerName     string            `json:"formerName,omitempty"`
-	Protect        bool              `json:"protect,omitempty"`
-	RetainOnDelete bool              `json:"retainOnDelete,omitempty"`
-	Deadline       string            `json:"deadline,omitempty"`
-	WaitFor        string            `json:"waitFor,omitempty"`
-	WaitForField   map[string]string `json:"waitForField,omitempty"`
+	FormerName     string `json:"formerName,omitempty"`
+	Protect        bool   `json:"protect,omitempty"`
+	RetainOnDelete bool   `json:"retainOnDelete,omitempty"`
+	Deadline       string `json:"deadline,omitempty"`
+	WaitFor        string `json:"waitFor,omitempty"`
+	WaitForField   object `json:"waitForField,omitempty"`
 	// Import is the ID of an object to adopt.
 	Import string `json:"import,omitempty"`
 	// GatedBy names the SDK whose operator it waits for, and Installs the one whose operator it installs.

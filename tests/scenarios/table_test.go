@@ -129,6 +129,7 @@ var table = slices.Concat(inTurns(admissionOutages()), inTurns([]scenario{
 	{name: "wait for a condition", play: waitForACondition, mainPath: true},
 	{name: "wait for a field", play: waitForAField, mainPath: true},
 	{name: "slowly declared install gives the edge", play: slowlyDeclaredInstallGivesTheEdge},
+	{name: "DependsOn an enclosing component does not hang", play: dependsOnAnEnclosingComponent},
 	{name: "dependants keep nobody out", play: dependantsKeepNobodyOut},
 
 	{name: "cert-manager from install to destroy", play: certManagerLifecycle, emptyCluster: true, mainPath: true},

@@ -21,9 +21,9 @@ def set_deadline(deadline: str) -> None:
     It overrides the stack configuration crd2sdk:deadline, which holds for all generated SDKs.
     """
     run = current_run()
-    run.deadline = deadline
+    run.deadline = str(deadline)
     if run.link:
-        run.link.tell({"op": "deadline", "deadline": deadline})
+        run.link.tell({"op": "deadline", "deadline": run.deadline})
 
 
 def installed_by(*installs: pulumi.Resource) -> None:

@@ -35,9 +35,10 @@ class Sending(unittest.TestCase):
     def test_unset_is_left_out_and_empty_is_sent(self):
         nothing = lambda: pulumi.Output.secret(None)  # noqa: E731
         spec = {**PEAR, "height": 0, "netted": False, "tags": {}, "grove_ref": None}
-        tree = sent(lambda: v1.Tree("tree", spec=spec, metadata={"name": nothing()}))["tree"]
+        metadata = lambda: {"name": nothing(), "finalizers": [nothing(), None, "a"]}  # noqa: E731
+        tree = sent(lambda: v1.Tree("tree", spec=spec, metadata=metadata()))["tree"]
         self.assertEqual(tree.inputs["spec"], {**PEAR, "height": 0, "netted": False, "tags": {}})
-        self.assertEqual(tree.inputs["metadata"], {})
+        self.assertEqual(tree.inputs["metadata"], {"finalizers": ["a"]})
         self.assertEqual(tree.type, "kubernetes:orchard.example.com/v1:Tree")
         self.assertRegex(tree.version, r"^4\.")
 

@@ -19,7 +19,7 @@ interface Declaration {
     retainOnDelete?: boolean;
     deadline?: string;
     waitFor?: string;
-    waitForField?: Record<string, string>;
+    waitForField?: Record<string, string | number>;
     import?: string;
     gatedBy?: string;
     installs?: string;

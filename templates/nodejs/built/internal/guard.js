@@ -63,7 +63,8 @@ async function awaitTurn(run, { token, name, props, own, ...subject }, opts, set
     const { after, inputs, ...identity } = await (0, run_1.settle)({
         urn: pulumi.createUrn(name, token, opts.parent), provider: (0, run_1.providerOf)(resource)?.urn,
         // A turn that was taken before these have resolved could be the very one that they wait for.
-        inputs: component ? {} : props, after: component ? [] : [dependencies(run, opts), opts.deletedWith?.urn],
+        inputs: component ? {} : props, after: component ? undefined : opts.deletedWith?.urn,
+        unqueued: !component && awaitDependencies(run, opts).then((all) => !all),
     });
     const answer = await run.link.ask({
         op: "guard", token, name, own, component, inputs, cluster: run.clusterOf(resource),
@@ -75,13 +76,29 @@ async function awaitTurn(run, { token, name, props, own, ...subject }, opts, set
     resource.urn.apply(() => run.link.tell({ op: "done", urn: identity.urn }));
     return answer;
 }
-/** Returns an input that resolves once the resources of dependsOn are there. */
-function dependencies(run, { dependsOn = [], parent }) {
+/** Waits for the resources of dependsOn, but not for a component that may enclose this one. Says whether that was all of them. */
+async function awaitDependencies(run, { dependsOn = [], parent }) {
     const listed = [dependsOn].flat(Infinity);
     if (listed.every(pulumi.CustomResource.isInstance)) {
-        return listed.map((resource) => resource.urn);
+        await (0, run_1.settle)(listed.map((resource) => resource.urn));
+        return true;
     }
+    // Pulumi does not name a resource's ancestors, but a URN has their types.
+    const typesOf = async (resource) => String(await (0, run_1.settle)(resource?.urn)).split("::")[2] ?? "";
+    let all = true;
+    const urnsOf = async (found) => {
+        const urns = [];
+        for (const other of [found].flat(Infinity).filter(pulumi.Resource.isInstance).filter((r) => r !== parent)) {
+            if (!pulumi.CustomResource.isInstance(other) && (await typesOf(parent)).startsWith(`${await typesOf(other)}$`)) {
+                all = false;
+            }
+            else {
+                urns.push(other.urn);
+            }
+        }
+        return urns;
+    };
     // Only a request to the engine waits for the children of a component.
-    const urnsOf = (found) => [found].flat(Infinity).filter(pulumi.Resource.isInstance).filter((r) => r !== parent).map((r) => r.urn);
-    return run.call("expand", { resources: pulumi.output(dependsOn).apply(urnsOf) });
+    await (0, run_1.settle)(run.call("expand", { resources: pulumi.output(dependsOn).apply(urnsOf) }));
+    return all;
 }

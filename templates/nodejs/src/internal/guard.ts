@@ -43,7 +43,8 @@ async function awaitTurn(run: Run, { token, name, props, own, ...subject }: Subj
     const { after, inputs, ...identity } = await settle<{ after: unknown; inputs: unknown; urn: string }>({
         urn: pulumi.createUrn(name, token, opts.parent), provider: providerOf(resource)?.urn,
         // A turn that was taken before these have resolved could be the very one that they wait for.
-        inputs: component ? {} : props, after: component ? [] : [dependencies(run, opts), opts.deletedWith?.urn],
+        inputs: component ? {} : props, after: component ? undefined : opts.deletedWith?.urn,
+        unqueued: !component && awaitDependencies(run, opts).then((all) => !all),
     });
     const answer = await run.link!.ask({
         op: "guard", token, name, own, component, inputs, cluster: run.clusterOf(resource),
@@ -56,13 +57,28 @@ async function awaitTurn(run: Run, { token, name, props, own, ...subject }: Subj
     return answer;
 }
 
-/** Returns an input that resolves once the resources of dependsOn are there. */
-function dependencies(run: Run, { dependsOn = [], parent }: pulumi.ResourceOptions): unknown {
+/** Waits for the resources of dependsOn, but not for a component that may enclose this one. Says whether that was all of them. */
+async function awaitDependencies(run: Run, { dependsOn = [], parent }: pulumi.ResourceOptions): Promise<boolean> {
     const listed = [dependsOn].flat(Infinity as 2);
     if (listed.every(pulumi.CustomResource.isInstance)) {
-        return listed.map((resource) => resource.urn);
+        await settle(listed.map((resource) => resource.urn));
+        return true;
     }
+    // Pulumi does not name a resource's ancestors, but a URN has their types.
+    const typesOf = async (resource?: pulumi.Resource) => String(await settle(resource?.urn)).split("::")[2] ?? "";
+    let all = true;
+    const urnsOf = async (found: unknown) => {
+        const urns = [];
+        for (const other of [found].flat(Infinity as 2).filter(pulumi.Resource.isInstance).filter((r) => r !== parent)) {
+            if (!pulumi.CustomResource.isInstance(other) && (await typesOf(parent)).startsWith(`${await typesOf(other)}$`)) {
+                all = false;
+            } else {
+                urns.push(other.urn);
+            }
+        }
+        return urns;
+    };
     // Only a request to the engine waits for the children of a component.
-    const urnsOf = (found: unknown) => [found].flat(Infinity as 2).filter(pulumi.Resource.isInstance).filter((r) => r !== parent).map((r) => r.urn);
-    return run.call("expand", { resources: pulumi.output(dependsOn).apply(urnsOf) });
+    await settle(run.call("expand", { resources: pulumi.output(dependsOn).apply(urnsOf) }));
+    return all;
 }

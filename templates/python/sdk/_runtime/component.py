@@ -31,7 +31,7 @@ class Component(pulumi.ComponentResource):
         props = {
             "values": values.sendable(given),
             "helmOptions": values.sendable(options or None),
-            "deadline": arguments["deadline"] or run.deadline,
+            "deadline": run.deadline_or(arguments["deadline"]),
             "status": None,
         }
         if run.link:

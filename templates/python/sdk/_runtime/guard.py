@@ -48,7 +48,7 @@ def guard(
     if not run.link or not run.hook:
         return opts, None
     settings = {
-        "deadline": run.deadline if deadline is None else deadline,
+        "deadline": run.deadline_or(deadline),
         "beforeInstall": before_install,
         "earlier": run.installs,
     }
@@ -88,7 +88,8 @@ async def _await_turn(
     }
     if not question["component"]:
         # A turn that was taken before these have resolved could be the very one that they wait for.
-        await settle([_dependencies(run, opts), opts.deleted_with and opts.deleted_with.urn])
+        question["unqueued"] = not await _await_dependencies(run, opts)
+        await settle(opts.deleted_with and opts.deleted_with.urn)
         question["inputs"] = await settle(subject.inputs)
     answer = await link.ask(question)
     if "error" in answer:
@@ -97,17 +98,38 @@ async def _await_turn(
     return answer
 
 
-def _dependencies(run: Run, opts: pulumi.ResourceOptions) -> object:
-    """Returns an input that resolves once the resources of depends_on are there."""
+async def _types_of(resource: pulumi.Resource | None) -> str:
+    """Pulumi does not name a resource's ancestors, but its URN has their types."""
+    urn = await settle(resource.urn) if resource else None
+    return "".join(str(urn).split("::")[2:3])
+
+
+async def _await_dependencies(run: Run, opts: pulumi.ResourceOptions) -> bool:
+    """Waits for the resources of depends_on, but not for a component that may enclose this one.
+    Says whether that was all of them."""
+    waited_for_all = True
 
     def listed(found: object) -> Sequence[object]:
         return found if isinstance(found, Sequence) else [] if found is None else [found]
 
-    def urns(found: object) -> list[pulumi.Output[str]]:
-        others = (r for r in listed(found) if r is not opts.parent)
-        return [r.urn for r in others if isinstance(r, pulumi.Resource)]
+    async def urns(found: object) -> object:
+        nonlocal waited_for_all
+        others = []
+        for other in listed(found):
+            if other is opts.parent or not isinstance(other, pulumi.Resource):
+                continue
+            if isinstance(other, pulumi.ComponentResource) and (
+                await _types_of(opts.parent)
+            ).startswith(await _types_of(other) + "$"):
+                waited_for_all = False
+            else:
+                others.append(other.urn)
+        return others
 
     if all(isinstance(r, pulumi.CustomResource) for r in listed(opts.depends_on)):
-        return urns(opts.depends_on)
-    # Only a request to the engine waits for the children of a component.
-    return run.call("expand", {"resources": pulumi.Output.from_input(opts.depends_on).apply(urns)})
+        await settle(await urns(opts.depends_on))
+    else:
+        # Only a request to the engine waits for the children of a component.
+        given: pulumi.Output[Any] = pulumi.Output.from_input(opts.depends_on)
+        await settle(run.call("expand", {"resources": given.apply(urns)}))
+    return waited_for_all

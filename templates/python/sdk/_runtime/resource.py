@@ -148,7 +148,7 @@ def _waits(
 
 
 def _timeouts(own: str | None) -> pulumi.CustomTimeouts:
-    limit = own or current_run().deadline or pulumi.runtime.get_config(_data.DEADLINE_KEY)
+    limit = current_run().deadline_or(own) or pulumi.runtime.get_config(_data.DEADLINE_KEY)
     # The provider takes a timeout of zero for none.
     limit = re.sub(r"^0+[a-z]*$", "1s", limit or _data.DEFAULT_DEADLINE)
     return pulumi.CustomTimeouts(create=limit, update=limit)

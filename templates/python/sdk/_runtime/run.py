@@ -97,6 +97,10 @@ class Run:
             args = {**args, "__self__": self.provider}
         return pulumi.runtime.call(token, args, package_ref=self.package_ref)
 
+    def deadline_or(self, own: object) -> str | None:
+        """Returns the deadline in force as text, for the plugin to read or refuse."""
+        return self.deadline if own is None else str(own)
+
     def cluster_of(self, resource: pulumi.Resource) -> int:
         """Numbers a resource's Kubernetes provider."""
         if provider_of(resource) not in self._clusters:

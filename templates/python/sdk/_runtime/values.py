@@ -121,16 +121,17 @@ def sendable(encoded: object) -> object:
     """Returns what Pulumi sends as an encoded value."""
     if isinstance(encoded, pulumi.Output):
         return encoded.apply(sendable)
+    if not isinstance(encoded, (dict, list)):
+        return None if encoded is NULL else encoded
+    entries = encoded if isinstance(encoded, list) else encoded.values()
+    if any(isinstance(entry, pulumi.Output) for entry in entries):
+        return asyncio.ensure_future(_without_unset(encoded))
     if isinstance(encoded, list):
         return [sendable(item) for item in encoded]
-    if not isinstance(encoded, dict):
-        return None if encoded is NULL else encoded
-    if any(isinstance(entry, pulumi.Output) for entry in encoded.values()):
-        return asyncio.ensure_future(_without_unset(encoded))
     return {key: sendable(entry) for key, entry in encoded.items()}
 
 
-async def _without_unset(encoded: dict[str, object]) -> dict[str, object]:
+async def _without_unset(encoded: dict[str, object] | list[object]) -> object:
     """Leaves out the outputs that resolve to None, which Pulumi would send as nulls."""
 
     async def is_unset(entry: object) -> bool:
@@ -138,6 +139,8 @@ async def _without_unset(encoded: dict[str, object]) -> dict[str, object]:
             return False
         return await settle(pulumi.Output.unsecret(entry.apply(lambda v: v is None))) is True
 
+    if isinstance(encoded, list):
+        return [sendable(item) for item in encoded if not await is_unset(item)]
     return {key: sendable(entry) for key, entry in encoded.items() if not await is_unset(entry)}
 
 
