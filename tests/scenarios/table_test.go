@@ -129,7 +129,7 @@ var table = slices.Concat(inTurns(admissionOutages()), inTurns([]scenario{
 	{name: "wait for a condition", play: waitForACondition, mainPath: true},
 	{name: "wait for a field", play: waitForAField, mainPath: true},
 	{name: "slowly declared install gives the edge", play: slowlyDeclaredInstallGivesTheEdge},
-	{name: "DependsOn an enclosing component does not hang", play: dependsOnAnEnclosingComponent},
+	{name: "DependsOn an enclosing component does not hang", play: dependsOnAnEnclosingComponent, not: excuses{"go": "Pulumi's Go SDK itself waits for the resource's own URN"}},
 	{name: "dependants keep nobody out", play: dependantsKeepNobodyOut},
 
 	{name: "cert-manager from install to destroy", play: certManagerLifecycle, emptyCluster: true, mainPath: true},

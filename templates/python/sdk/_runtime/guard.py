@@ -112,7 +112,7 @@ async def _await_dependencies(run: Run, opts: pulumi.ResourceOptions) -> bool:
     def listed(found: object) -> Sequence[object]:
         return found if isinstance(found, Sequence) else [] if found is None else [found]
 
-    async def urns(found: object) -> object:
+    async def urns(found: object) -> list[pulumi.Output[str]]:
         nonlocal waited_for_all
         others = []
         for other in listed(found):
@@ -130,6 +130,6 @@ async def _await_dependencies(run: Run, opts: pulumi.ResourceOptions) -> bool:
         await settle(await urns(opts.depends_on))
     else:
         # Only a request to the engine waits for the children of a component.
-        given: pulumi.Output[Any] = pulumi.Output.from_input(opts.depends_on)
+        given: Any = pulumi.Output.from_input(opts.depends_on)
         await settle(run.call("expand", {"resources": given.apply(urns)}))
     return waited_for_all

@@ -104,6 +104,15 @@ func (g *Guard) Bequeath() error {
 	return nil
 }
 
+// Bypass is in place of Enter, for a resource that the engine may yet hold back. It takes no turn, but keeps its deadline.
+func (g *Guard) Bypass() error {
+	urn, err := g.subject.URN()
+	g.run.mu.Lock()
+	defer g.run.mu.Unlock()
+	g.run.inherited[string(urn)] = g.Deadline
+	return err
+}
+
 // Misjudged reports whether a preview would try the resource on today's cluster, and wrongly see it refused. object is
 // its inputs. It blocks.
 func (g *Guard) Misjudged(object resource.PropertyValue) bool {

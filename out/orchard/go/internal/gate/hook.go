@@ -162,6 +162,9 @@ func (r *Run) ticketOf(args *pulumi.ErrorHookArgs) *ticket {
 				key.deadline = deadline
 			}
 		}
+		if own, bypassed := r.inherited[string(args.URN)]; bypassed {
+			key.deadline = own
+		}
 		r.tickets[args.URN] = r.queue.issue(key)
 	}
 	return r.tickets[args.URN]

@@ -49,7 +49,8 @@ type Run struct {
 	// kindMissedAt is when a resource first found its kind missing, since an install last finished.
 	kindMissedAt time.Time
 	tickets      map[pulumi.URN]*ticket
-	// inherited has the deadline of each guarded component, by its qualified type.
+	// inherited has the deadline of each guarded component, by its qualified type, and of each resource that has
+	// bypassed the queue, by its URN.
 	inherited map[string]time.Duration
 }
 
