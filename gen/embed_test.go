@@ -2,6 +2,7 @@ package gen_test
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -109,5 +110,21 @@ func TestAChartThatWouldShipAPrivateFileIsRefused(t *testing.T) {
 				t.Error("the SDK was written")
 			}
 		})
+	}
+}
+
+func TestASchemaReachesNothingOutsideTheChart(t *testing.T) {
+	cfg := inRepository(t, "")
+	put(t, map[string]string{
+		"../../home/schema.json": `{"type": "string", "description": "CANARY"}`, "link.json": "-> ../../home/schema.json",
+		"flawed.json":        `{"type": "int"}`,
+		"values.schema.json": `{"properties": {"a": {"$ref": "link.json"}, "b": {"$ref": "flawed.json"}, "c": {"$ref": "flawed.json#/gone"}}}`,
+	})
+	result, err := gen.Generate(t.Context(), cfg, gen.Options{})
+	check(t, err)
+	for _, want := range []string{"link.json, which is a link out of the repository", "it is passed over", "leads nowhere, so this value is left open"} {
+		if said := fmt.Sprint(result.Warnings); !strings.Contains(said, want) {
+			t.Errorf("no warning says %q: %s", want, said)
+		}
 	}
 }

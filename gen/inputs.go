@@ -133,7 +133,7 @@ func (in *inputs) readChart(ctx context.Context, fetchChart func() *source.Chart
 	in.tree, in.schemas = tree, in.fetchSchema(ctx)
 	// The first rendering needs no analysis, so the two run side by side.
 	analysis := sync.OnceValue(func() *usage.Analysis { return usage.Trace(tree, in.diags) })
-	work.Go(func() { in.values = values.Read(tree, analysis, in.schemas, in.diags) })
+	work.Go(func() { in.values = values.Read(tree, analysis, in.chart.Private, in.schemas, in.diags) })
 	in.reading = chart.Read(ctx, chart.Source{
 		Chart: in.chart.Chart, Tree: tree, Analysis: analysis, Private: in.chart.Private, Repo: in.chart.Repo, Ref: in.chart.Ref,
 		Values: in.valueFiles, Set: settings.Set,

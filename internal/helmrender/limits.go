@@ -197,6 +197,10 @@ func (m *meter) functions() gotemplate.FuncMap {
 			return bounded(m, lengthOf(parts), func() string { return cat(parts...) })
 		}
 	}
+	functions["replace"] = func(old, replacement, text string) (string, error) {
+		length := float64(strings.Count(text, old)) * float64(len(replacement))
+		return bounded(m, length, func() string { return strings.ReplaceAll(text, old, replacement) })
+	}
 	for name, letter := range map[string]string{"randAlpha": "x", "randAlphaNum": "x", "randAscii": "x", "randNumeric": "1"} {
 		functions[name] = func(count int) (string, error) { return repeat(count, letter) }
 	}

@@ -35,7 +35,7 @@ func TestMeteringChangesNoOutput(t *testing.T) {
 		` {{- $a := "}} range" }} {{ $a = print $a '"' -1 -}} {{ $a }} {{/* tpl " */}} {{- /* }} {{ range */ -}} e`,
 		"{{ define `x` }} {{ . }} {{ end }} {{- template `x` 1 }} {{ if false }} {{- else if include `x` 2 }} f {{ end }}",
 		`[{{ tpl .Values.text . }}{{ tpl (dict "a" (.Values).text).a $ | upper }}{{ . | tpl "{{ 1 }}" }}{{ tpl (tpl "{{ .Values.text }}" .) . }}]`,
-		`{{ seq 3 }} {{ seq 5 -2 1 }} {{ untilStep 0 6 2 }} {{ repeat 2 "a" }} {{ "a\nb" | nindent 2 }} {{ indent 1 "c" }} {{ until -2 }} {{ print 1 2 "a" nil .Values.none }} {{ printf "%s %d" .Values.none 1 }} {{ cat 1 nil "a" }}`,
+		`{{ seq 3 }} {{ "aba" | replace "a" "cc" }} {{ seq 5 -2 1 }} {{ untilStep 0 6 2 }} {{ repeat 2 "a" }} {{ "a\nb" | nindent 2 }} {{ indent 1 "c" }} {{ until -2 }} {{ print 1 2 "a" nil .Values.none }} {{ printf "%s %d" .Values.none 1 }} {{ cat 1 nil "a" }}`,
 		"{{ range\n  list 1 2\n}}{{ . }}{{ break }}{{ end }}{{ tpl `` . }}",
 	} {
 		c, top := chartOf(t, template)
@@ -58,6 +58,7 @@ func TestLimits(t *testing.T) {
 		{`{{ define "x" }}{{ if lt . 60 }}{{ template "x" add1 . }}{{ template "x" add1 . }}{{ end }}{{ end }}{{ template "x" 0 }}`, "steps", few},
 		{"{{ tpl .Values.self . }}", "tpl is nested deeper", few},
 		{"{{ until 99999999999 }}", "longer than", few},
+		{`{{ $s := repeat 45000 "a" }}{{ replace "a" $s $s }}`, "longer than", few},
 		{"{{ untilStep 0 -99999999999 -1 }}", "longer than", few},
 		{"{{ seq 99999999999 }}", "longer than", few},
 		{`{{ repeat 99999999999 "a" }}`, "longer than", few},

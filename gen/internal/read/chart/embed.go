@@ -1,12 +1,10 @@
 package chart
 
 import (
-	"bytes"
 	"errors"
 	"maps"
 	"regexp"
 	"slices"
-	"strings"
 
 	"helm.sh/helm/v4/pkg/chart/common"
 	helm "helm.sh/helm/v4/pkg/chart/v2"
@@ -37,7 +35,7 @@ func (r *Reading) embed(pkg *model.Package, diags *diag.List) {
 			if file.Name == ignore.HelmIgnore && precision == usage.Computed {
 				return true
 			}
-			private, isPrivate := findPrivate(file, src.Private)
+			private, isPrivate := source.FindPrivate(file, src.Private)
 			if licence.MatchString(file.Name) && !isPrivate {
 				return false
 			}
@@ -95,20 +93,6 @@ func precisionOf(file *common.File, reads []usage.FileRead) (best usage.Precisio
 		}
 	}
 	return best
-}
-
-// findPrivate also goes by content, because Helm drops the subchart's folder from the name of its file.
-func findPrivate(file *common.File, private []source.PrivateFile) (source.PrivateFile, bool) {
-	for _, p := range private {
-		if strings.HasSuffix("/"+p.Name, "/"+file.Name) && bytes.Equal(p.Data, file.Data) {
-			return p, true
-		}
-	}
-	// A packed subchart was not read from a folder.
-	if strings.Contains("/"+file.Name, "/.") {
-		return source.PrivateFile{Name: file.Name, Reason: source.Hidden}, true
-	}
-	return source.PrivateFile{}, false
 }
 
 // meantToShip reports whether a template asks for a private file so precisely that its author must have meant it.

@@ -35,6 +35,20 @@ func (p *prober) tolerate(user table) error {
 	return nil
 }
 
+// tolerateBehind accepts likewise the faults that come with a switch for CRDs, and reports whether there are any.
+func (p *prober) tolerateBehind(base table, off []model.Setting) (found bool) {
+	for _, s := range off[:min(len(off), maxTrials)] {
+		on := with(base, s.Path, s.Value)
+		if !aboutCRDs(s.Path) || p.render(on).err == nil || p.checkStandIns(on) != nil {
+			continue
+		}
+		if r := p.renderLeniently(helmrender.Cluster{}, on, ""); len(gained(p.render(base), r, s.Path)) > 0 {
+			p.tolerated, found = append(p.tolerated, r.faults...), true
+		}
+	}
+	return found
+}
+
 // tolerates goes by the message too, since a helper that many templates include fails in each.
 func (p *prober) tolerates(fault helmrender.Fault) bool {
 	return slices.ContainsFunc(p.tolerated, func(known helmrender.Fault) bool {

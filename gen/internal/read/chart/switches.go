@@ -70,9 +70,8 @@ func (p *prober) withoutSwitches(user table) table {
 }
 
 // switchOn returns the settings that make a chart ship its CRDs, if it ships none by default.
-func (p *prober) switchOn(base table) (chosen []model.Setting) {
-	before := p.render(base)
-	if p.shipsCRDs(before) {
+func (p *prober) switchOn(base table) []model.Setting {
+	if p.shipsCRDs(p.render(base)) {
 		return nil
 	}
 	var off []model.Setting
@@ -81,7 +80,17 @@ func (p *prober) switchOn(base table) (chosen []model.Setting) {
 			off = append(off, model.Setting{Path: path, Value: true})
 		}
 	}
-	results := p.try(base, off)
+	chosen := p.choose(base, off)
+	// A switch that renders cleanly comes first, since a chart may fail on purpose for one that it has given up.
+	if chosen == nil && p.tolerateBehind(base, off) {
+		chosen = p.choose(base, off)
+	}
+	return chosen
+}
+
+// choose returns the fewest of the settings that bring all the CRDs which any of them brings.
+func (p *prober) choose(base table, off []model.Setting) (chosen []model.Setting) {
+	before, results := p.render(base), p.try(base, off)
 	gains := make([][]string, len(results))
 	for i, after := range results {
 		gains[i] = gained(before, after, off[i].Path)
@@ -124,7 +133,7 @@ func (p *prober) shipsCRDs(r *rendering) bool {
 
 // switchOnTogether finds two switches that bring CRDs only when both are on.
 func (p *prober) switchOnTogether(base table, off []model.Setting) []model.Setting {
-	off = slices.DeleteFunc(off, func(s model.Setting) bool { return !aboutCRDs(s.Path) })
+	off = slices.DeleteFunc(slices.Clone(off), func(s model.Setting) bool { return !aboutCRDs(s.Path) })
 	off = off[:min(len(off), 6)]
 	for i, first := range off {
 		for j, after := range p.try(with(base, first.Path, true), off[i+1:]) {

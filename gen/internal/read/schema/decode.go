@@ -32,11 +32,17 @@ type decoder struct {
 	// load is nil where references may not leave the document.
 	load  Loader
 	diags *diag.List
+	// referred says that a $ref has led here from another document. Its flaws only warn, since it may be a stranger's.
+	referred bool
 	// targets holds the schemas that a $ref has led to, so that a recursive one ends.
 	targets map[*yaml.Node]*openapi3.SchemaRef
 }
 
 func (d *decoder) errorf(at *yaml.Node, format string, args ...any) {
+	if d.referred {
+		d.diags.Warnf(yamldoc.Pos(d.File, at), format+"; it is passed over", args...)
+		return
+	}
 	d.diags.Errorf(yamldoc.Pos(d.File, at), format, args...)
 }
 

@@ -32,10 +32,13 @@ func (d *decoder) reference(value *yaml.Node) *openapi3.SchemaRef {
 		if in.Document = d.other(name, value); in.Document == nil {
 			return nil
 		}
-		base = in.Root
+		base, in.referred = in.Root, true
 	}
 	target := follow(base, fragment)
-	if target == nil {
+	if target == nil && in.referred {
+		d.diags.Warnf(yamldoc.Pos(d.File, value), "$ref %q leads nowhere, so this value is left open", value.Value)
+		return nil
+	} else if target == nil {
 		d.errorf(value, "$ref %q leads nowhere", value.Value)
 		return nil
 	}

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"helm.sh/helm/v4/pkg/chart/common"
 	"helm.sh/helm/v4/pkg/chart/loader/archive"
 	"helm.sh/helm/v4/pkg/ignore"
 
@@ -159,3 +160,17 @@ func (f *chartFolder) whyPrivate(name, target string, info fs.FileInfo) Reason {
 
 // isHidden reports whether any part of a slash-separated name starts with a dot.
 func isHidden(name string) bool { return strings.Contains("/"+name, "/.") }
+
+// FindPrivate also goes by content, because Helm drops the subchart's folder from the name of its file.
+func FindPrivate(file *common.File, private []PrivateFile) (PrivateFile, bool) {
+	for _, p := range private {
+		if strings.HasSuffix("/"+p.Name, "/"+file.Name) && bytes.Equal(p.Data, file.Data) {
+			return p, true
+		}
+	}
+	// A packed subchart was not read from a folder.
+	if strings.Contains("/"+file.Name, "/.") {
+		return PrivateFile{Name: file.Name, Reason: Hidden}, true
+	}
+	return PrivateFile{}, false
+}

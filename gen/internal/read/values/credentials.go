@@ -13,7 +13,7 @@ import (
 // Names are compared in lower case and without separators, so that "rootpassword" and "ROOT_PASSWORD" are alike.
 var (
 	credentialName = regexp.MustCompile(`(password|passwd|passphrase|secret|token|credential|creds|authorization|cookie|dsn|connectionstring|` +
-		`(api|access|secret|private|license|licence|encryption|signing|master|auth|account|app|client|shared|routing|service|integration|ssh|hmac)key|` +
+		`(api|access|secret|private|license|licence|encryption|signing|master|auth|account|app|client|shared|routing|service|integration|ssh|hmac|admin|jwt|fernet|gossip)key(base)?|basicauth|` +
 		`(webhook|hook)ur[li])s?(value|data|base64|b64|hash)?\d*$`)
 	// A group holds credentials under names that do not show it, as in auth.key or secrets.github.
 	credentialGroup = regexp.MustCompile(`(secrets|credentials?|creds|passwords|tokens|keys|secretdata|stringdata|secretenv)$`)
@@ -22,9 +22,10 @@ var (
 		`passwordkey|usernamekey|userkey|tokenkey|pullsecrets)$|^existing`)
 
 	// credentialText matches what is a credential under any name: a private key, a well-known form of token, a user
-	// or a token in an address, and an HTTP authorization.
+	// or a token in an address, an HTTP authorization, and a password as MySQL, Redis or XML has it.
 	credentialText = regexp.MustCompile(`PRIVATE KEY-----|\beyJ[\w-]{8,}\.[\w-]{8,}|\bAKIA[A-Z0-9]{16}\b|\b(gh[pousr]_|github_pat_|glpat-|xox[abps]-|sk_live_)[\w-]{10,}|` +
-		`://[^/\s:@]*:[^/\s@]+@|https?://[^/\s:@]+@|://[^\s/]*hooks?\.[^\s/]+/\S+/\S+|://\S+/webhook(s|b2)/\S+|\b(Bearer|Basic) +[\w.~+/=-]*[A-Z0-9][\w.~+/=-]{5,}`)
+		`://[^/\s:@]*:[^/\s@]+@|https?://[^/\s:@]+@|://[^\s/]*hooks?\.[^\s/]+/\S+/\S+|://\S+/webhook(s|b2)/\S+|\b(Bearer|Basic) +[\w.~+/=-]*[A-Z0-9][\w.~+/=-]{5,}|` +
+		`\w:[^\s@]+@(tcp|unix)\(|(?m:^[ \t]*(requirepass|masterauth) +[^\s{$]+$)|<\w*(?i:password|secret|token)>[^<{$\s]+</`)
 	// setting matches "name: value", "name=value" and "--name value" inside text.
 	setting = regexp.MustCompile("(?:([\\w.-]+)[\"']?[ \\t]*[:=][ \\t]*|(--[\\w.-]+) +)[\"'`]?([^\\s\"'`{$<\\[|>&-][^\\s\"'`&]*)")
 )
@@ -45,6 +46,7 @@ func namesCredential(parent, name string) bool {
 	}
 	group := squeezed(parent)
 	return credentialGroup.MatchString(group) && !harmless.MatchString(group) ||
+		name == "basic" && endsIn(parent, "auth, authentication") ||
 		name == "key" && endsIn(parent, "auth, authentication, api, tls, ssl, ssh, license, encryption, signing") ||
 		slices.Contains([]string{"value", "data", "plain"}, name) && isCredentialName(parent)
 }
@@ -76,6 +78,8 @@ const hidden = "(hidden)"
 
 var (
 	keyBlock = regexp.MustCompile(`(?s)-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(-----END [A-Z ]*-----|$)`)
+	// statedDefault matches a default of one word that a comment gives with @default.
+	statedDefault = regexp.MustCompile("(?m)Defaults to: [`\"']*([^\\s`\"']{4,})[`\"']*$")
 	// envValue matches the value of an env entry on the line after its name.
 	envValue = regexp.MustCompile(`name: *["']?([\w.-]+)["']?,?\s+value: *([^\n}]+)`)
 )
@@ -83,6 +87,9 @@ var (
 // withoutOwnValue hides a credential that its own description repeats. One that is a plain word, such as "admin",
 // cannot be told from the rest of the sentence.
 func withoutOwnValue(e *evidence, description string) string {
+	if m := statedDefault.FindStringSubmatch(description); m != nil && namesCredential(e.parent, e.name) && !isWord(m[1][1:]) {
+		description = strings.ReplaceAll(description, m[1], hidden)
+	}
 	for _, entry := range e.entries {
 		node := entry.Node
 		if node != nil && len(node.Value) >= 4 && strings.Contains(description, node.Value) && !isWord(node.Value) && holdsCredential(e.parent, e.name, node) {
@@ -96,7 +103,7 @@ func isWord(text string) bool { return strings.Trim(text, "abcdefghijklmnopqrstu
 
 // withoutCredentials returns a description less the credentials in it. Comments hold old values and examples.
 func withoutCredentials(description string) string {
-	if !strings.ContainsAny(description, ":=-_") && !strings.Contains(description, "eyJ") {
+	if !strings.ContainsAny(description, ":=-_<") && !strings.Contains(description, "pass") && !strings.Contains(description, "eyJ") {
 		return description
 	}
 	if strings.Contains(description, "PRIVATE KEY") {
@@ -112,7 +119,7 @@ func withoutCredentials(description string) string {
 	}
 	lines := strings.Split(description, "\n")
 	for i, line := range lines {
-		if containsAny(line, "@", "hook", "eyJ", "AKIA", "_", "glpat-", "xox", "Bearer ", "Basic ") {
+		if containsAny(line, "@", "hook", "eyJ", "AKIA", "_", "glpat-", "xox", "Bearer ", "Basic ", "</", "requirepass", "masterauth") {
 			line = wholeCredential.ReplaceAllString(line, hidden)
 		}
 		lines[i] = withoutSettings(line, true)

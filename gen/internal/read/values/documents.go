@@ -10,6 +10,7 @@ import (
 
 	"github.com/crd2sdk/crd2sdk/gen/diag"
 	"github.com/crd2sdk/crd2sdk/gen/internal/read/schema"
+	"github.com/crd2sdk/crd2sdk/gen/internal/read/source"
 	"github.com/crd2sdk/crd2sdk/gen/internal/read/subcharts"
 	"github.com/crd2sdk/crd2sdk/gen/model"
 	"github.com/crd2sdk/crd2sdk/internal/yamldoc"
@@ -29,10 +30,11 @@ const (
 
 // documents holds a chart's schema and all that it refers to.
 type documents struct {
-	chart  *subcharts.Node
-	fetch  Fetch
-	diags  *diag.List
-	loaded map[string]*schema.Document
+	chart   *subcharts.Node
+	private []source.PrivateFile
+	fetch   Fetch
+	diags   *diag.List
+	loaded  map[string]*schema.Document
 }
 
 // readSchema returns what a chart's values.schema.json describes, if it has one.
@@ -40,7 +42,7 @@ func (r *reader) readSchema(chart *subcharts.Node) (fields []*model.Field) {
 	file, address := chart.Dir+"/"+schemaName, &url.URL{Scheme: chartScheme, Path: chartFolder + schemaName}
 	for _, root := range yamldoc.Parse(file, chart.Chart.Schema, r.diags) {
 		own := &schema.Document{File: file, Address: address, Root: root}
-		d := &documents{chart: chart, fetch: r.fetch, diags: r.diags, loaded: map[string]*schema.Document{address.String(): own}}
+		d := &documents{chart: chart, private: r.private, fetch: r.fetch, diags: r.diags, loaded: map[string]*schema.Document{address.String(): own}}
 		fields = append(fields, schema.ReadValues(own, d.load, r.diags))
 	}
 	return fields
@@ -78,6 +80,10 @@ func (d *documents) read(address *url.URL, at diag.Pos) *yamldoc.File {
 	}
 	files := d.chart.Chart.Raw
 	if i := slices.IndexFunc(files, func(f *common.File) bool { return f.Name == name }); i >= 0 {
+		if private, isPrivate := source.FindPrivate(files[i], d.private); isPrivate {
+			d.diags.Warnf(at, "$ref leads to %s, which %s, so this value is left open", name, private.Reason)
+			return nil
+		}
 		return &yamldoc.File{Name: d.chart.Dir + "/" + name, Data: files[i].Data}
 	}
 	d.diags.Warnf(at, "$ref leads to %s, which the chart does not have, so this value is left open", name)

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/crd2sdk/crd2sdk/gen/diag"
+	"github.com/crd2sdk/crd2sdk/gen/internal/read/source"
 	"github.com/crd2sdk/crd2sdk/gen/internal/read/subcharts"
 	"github.com/crd2sdk/crd2sdk/gen/internal/read/usage"
 	"github.com/crd2sdk/crd2sdk/gen/internal/read/values/comments"
@@ -16,9 +17,9 @@ import (
 )
 
 // Read returns an Object with the top-level values of a chart, those of its subcharts included. analysis waits for
-// the result of [usage.Trace] on the same tree.
-func Read(tree *subcharts.Node, analysis func() *usage.Analysis, fetch Fetch, diags *diag.List) *model.Type {
-	r := &reader{diags: diags, fetch: fetch, coreTypes: map[string]*model.Type{}, positions: map[*comments.Entry]string{},
+// the result of [usage.Trace] on the same tree. No $ref is followed to a private file.
+func Read(tree *subcharts.Node, analysis func() *usage.Analysis, private []source.PrivateFile, fetch Fetch, diags *diag.List) *model.Type {
+	r := &reader{diags: diags, private: private, fetch: fetch, coreTypes: map[string]*model.Type{}, positions: map[*comments.Entry]string{},
 		defaults: map[*usage.Value][]*comments.Entry{}, recursions: recursions{map[*model.Type]*model.Type{}, map[*model.Type]*model.Type{}}}
 	loaded, uses := r.load(tree), analysis().Values
 	root := r.assemble(loaded, uses)
@@ -31,6 +32,7 @@ func Read(tree *subcharts.Node, analysis func() *usage.Analysis, fetch Fetch, di
 
 type reader struct {
 	diags     *diag.List
+	private   []source.PrivateFile
 	fetch     Fetch
 	coreTypes map[string]*model.Type
 	// positions holds the file of each entry.

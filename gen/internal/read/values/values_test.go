@@ -35,7 +35,7 @@ func chartOf(files []txtar.File) (*chart.Chart, error) {
 
 func read(c *chart.Chart, diags *diag.List) *model.Type {
 	tree := subcharts.Tree(c, "chart")
-	return Read(tree, func() *usage.Analysis { return usage.Trace(tree, diags) }, serveNothing(diags), diags)
+	return Read(tree, func() *usage.Analysis { return usage.Trace(tree, diags) }, nil, serveNothing(diags), diags)
 }
 
 func serveNothing(diags *diag.List) Fetch {
