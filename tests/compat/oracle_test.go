@@ -128,7 +128,7 @@ func ownersOf(pkg *model.Package) owners {
 			prefix = m.Group + "/" + m.Version + "/"
 		}
 		for _, r := range m.Resources {
-			add(m, owner{prefix + r.CRD.Kind, r.Type}, r.Name, r.StateName, r.Name+"Exists")
+			add(m, owner{prefix + r.CRD.Kind, r.Type}, r.Name, r.StateName, r.PatchName, r.Name+"Exists")
 		}
 		for _, p := range m.Paths {
 			leaf := p.Field.Type.Leaf()
