@@ -96,3 +96,14 @@ func TestRemoteSchemaIsLocked(t *testing.T) {
 		}
 	}
 }
+
+func TestAValueWithTheNameOfTheOptionsReachesTheChart(t *testing.T) {
+	cfg := chartWithSchema(t, `{"properties": {"helmOptions": {"properties": {"timeout": {"type": "string"}}}}}`)
+	check(t, os.WriteFile("v.yaml", []byte("helmOptions: {timeout: 1m}"), 0o600))
+	cfg.NodeJS.Out = "nodejs"
+	converted, err := gen.ConvertValues(t.Context(), cfg, gen.Options{}, "typescript", "v.yaml")
+	check(t, err)
+	if got := strings.Join(strings.Fields(string(converted.Source)), " "); !strings.Contains(got, `helmOptions: { values: { helmOptions: { timeout: "1m",`) {
+		t.Error(got)
+	}
+}

@@ -102,3 +102,19 @@ func (p *Program) withRemovals() *Value {
 	untyped := &Value{Type: options.Type, Entries: []Entry{{Key: "values", Field: options.Type.Field("values"), Value: p.Removals}}}
 	return &Value{Type: p.Values.Type, Entries: append(slices.Clip(p.Values.Entries), Entry{Key: options.Name, Field: options, Value: untyped})}
 }
+
+// withOptionsApart is for a language in which a chart's value can have the name of the release's options. It moves
+// such a value to where the removals go.
+func (p *Program) withOptionsApart() *Program {
+	at := slices.IndexFunc(p.Values.Entries, func(e Entry) bool { return e.Key == p.Package.Chart.HelmOptions.Name })
+	if at < 0 {
+		return p
+	}
+	apart := *p
+	apart.Values = &Value{Type: p.Values.Type, Entries: slices.Delete(slices.Clone(p.Values.Entries), at, at+1)}
+	apart.Removals = &Value{Type: model.FreeForm(diag.Pos{}), Entries: []Entry{p.Values.Entries[at]}}
+	if p.Removals != nil {
+		apart.Removals.merge(p.Removals)
+	}
+	return &apart
+}

@@ -29,7 +29,7 @@ func TypeScript(p *Program, options nodejs.Options) []byte {
 	}
 	if p.Values != nil {
 		ts.inValues = true
-		statements = append(statements, construct(ts.sdk(pkg.Chart.Component), pkg.Name, ts.object(p.withRemovals(), "")))
+		statements = append(statements, construct(ts.sdk(pkg.Chart.Component), pkg.Name, ts.object(p.withOptionsApart().withRemovals(), "")))
 		ts.inValues = false
 	}
 	for _, o := range p.Objects {
