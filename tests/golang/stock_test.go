@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"go/types"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -27,6 +28,8 @@ import (
 //   - An enum is constants of pulumi.String or pulumi.Int, with no type or Output family, so that a plain string fits.
 //   - A field that the configuration renames has its new name.
 //   - Core types are those of pulumi-kubernetes, not copies.
+//   - A Patch is an alias of its kind, and has that one's family: TreeOutput stands for TreePatchOutput.
+//   - The inputs that tune readiness are options, in the package readiness.
 //   - There is no Provider and no resource module: the Kubernetes SDK has registered those.
 func TestGoAPI(t *testing.T) {
 	for _, name := range []string{"orchard", "cert-manager"} {
@@ -74,7 +77,7 @@ func compare(t *testing.T, pkg *model.Package, bound *schema.Package, ours map[s
 		file, err := parser.ParseFile(token.NewFileSet(), name, source, parser.SkipObjectResolution)
 		check(t, err)
 		for _, e := range exports(file, path.Base(name) == "pulumiEnums.go") {
-			if compared++; !has(scope, e) && !isRenamed(pkg, e) {
+			if compared++; !has(scope, e) && !isRenamed(pkg, e) && !has(scope, e.ofTheKind()) && !isOption(ours["readiness"], e) {
 				t.Errorf("%s: we lack %s %s", folder, e.name, e.member)
 			}
 		}
@@ -91,6 +94,21 @@ func isRenamed(pkg *model.Package, e export) bool {
 
 // export is a name of a package, or a field or method of it.
 type export struct{ name, member string }
+
+// ofTheKind returns what stands for a member of a Patch's family. The Patch, its arguments and its constructor stay.
+func (e export) ofTheKind() export {
+	if !patchFamily.MatchString(e.name) {
+		return e
+	}
+	return export{strings.Replace(e.name, "Patch", "", 1), strings.Replace(e.member, "Patch", "", 1)}
+}
+
+var patchFamily = regexp.MustCompile(`Patch(Array|Map|Input|Output)+$`)
+
+func isOption(readiness *types.Scope, e export) bool {
+	return strings.HasSuffix(e.name, "Args") && slices.Contains([]string{"BeforeInstall", "Deadline", "WaitFor", "WaitForField"}, e.member) &&
+		readiness.Lookup(e.member) != nil
+}
 
 func exports(file *ast.File, constantsOnly bool) (found []export) {
 	add := func(name string, members ...*ast.Ident) {

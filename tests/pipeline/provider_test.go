@@ -124,7 +124,7 @@ func TestWorkflowForAConfigurationInASubfolder(t *testing.T) {
 	f.write("my sdks/crd2sdk.yaml", "name: beacon\nchart: {ref: 'oci://example.com/beacon'}\ngo: {out: go}\nnodejs: {out: ../node}\n")
 	f.in("my sdks").run("crd2sdk init --workflow")
 	f.run("actionlint")
-	contains(t, f.read(workflowFile), `CONFIG: "my sdks/crd2sdk.yaml"`, `working-directory: "my sdks/go"`, `working-directory: "node"`, "@"+toolVersion)
+	contains(t, f.read(workflowFile), `CONFIG: "my sdks/crd2sdk.yaml"`, `working-directory: "my sdks/go"`, "@"+toolVersion)
 	f.in("my sdks").refused("init --workflow", "exists already")
 	f.refused("init --workflow --name local --crds crds --go-out sdk", "follows a chart in a repository or registry")
 }

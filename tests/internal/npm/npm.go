@@ -76,5 +76,10 @@ func Build(dir string) error {
 	}
 	// The compiler has written here those packages that were TypeScript sources, as the released ones are.
 	packages := filepath.Join(dir, "built", "packages")
-	return errors.Join(os.CopyFS(packages, os.DirFS(filepath.Join(dir, "packages"))), os.Rename(packages, filepath.Join(dir, "built", "node_modules")))
+	for _, sdk := range sdks {
+		if _, missing := os.Stat(filepath.Join(packages, sdk.Name())); missing != nil {
+			err = errors.Join(err, os.CopyFS(filepath.Join(packages, sdk.Name()), os.DirFS(filepath.Join(dir, "packages", sdk.Name()))))
+		}
+	}
+	return errors.Join(err, os.Rename(packages, filepath.Join(dir, "built", "node_modules")))
 }
