@@ -111,9 +111,10 @@ func skippedCRDIsLeftAlone(s *site) {
 
 func awkwardNames(s *site) {
 	spec, promise := object{"pulumiField": "a", "withSpace": true}, "default/v1/Promise"
-	if s.front.name == "typescript" {
+	switch s.front.name {
+	case "typescript":
 		spec, promise = object{"pulumi": "a", "with space": true}, "default_/v1/Promise"
-	} else if s.front.name == "python" {
+	case "python":
 		spec = object{"pulumi_field": "a", "with_space": true}
 	}
 	p := program{

@@ -58,12 +58,12 @@ func asciiName(name string) string {
 // moduleName is a module's part of a token in the schema file: for kinds, their apiVersion.
 func (b *builder) moduleName(module *model.Module) string {
 	name, folder := module.Path, module.Path
-	switch {
-	case module.Role == model.RootModule:
+	switch module.Role {
+	case model.RootModule:
 		name, folder = "values", "values"
-	case module.Role == model.CoreModule:
+	case model.CoreModule:
 		name, folder = "k8s"+name, "k8s"+folder
-	case module.Role == model.VersionModule:
+	case model.VersionModule:
 		name = module.Group + "/" + module.Version
 	}
 	// Neither can start with a digit.

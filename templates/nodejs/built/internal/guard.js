@@ -48,13 +48,22 @@ function guard(subject, opts, { deadline, beforeInstall }) {
     if (!run.hook) {
         // Mocks have no plugin to find the edge, so they get a plain one.
         const earlier = beforeInstall ? [] : [...run.outermost];
-        const installs = subject.resource.then((resource) => earlier.filter((install) => (0, run_1.providerOf)(install) === (0, run_1.providerOf)(resource)));
+        const installs = subject.resource.then((resource) => Promise.all(earlier.filter((install) => (0, run_1.providerOf)(install) === (0, run_1.providerOf)(resource)).map(alone)));
         return [{ ...opts, dependsOn: [opts.dependsOn ?? [], installs] }, Promise.resolve({})];
     }
     const answer = awaitTurn(run, subject, opts, { deadline: deadline ?? run.deadline, beforeInstall, earlier: run.installs });
     const edge = answer.then(({ edge }) => (edge ? run.edge(edge) : []));
     // Pulumi takes lists, promises and outputs at any depth of dependsOn.
     return [{ ...opts, dependsOn: [opts.dependsOn ?? [], edge], hooks: { ...opts.hooks, onError: [...(opts.hooks?.onError ?? []), run.hook] } }, answer];
+}
+class Reference extends pulumi.CustomResource {
+}
+/** Returns a stand-in for an install. To depend on a component itself is to wait for its children, which may depend on it too. */
+async function alone(install) {
+    if (pulumi.CustomResource.isInstance(install)) {
+        return install;
+    }
+    return new Reference(pulumi.resourceType(install), pulumi.resourceName(install), {}, { urn: await (0, run_1.settle)(install.urn) });
 }
 async function awaitTurn(run, { token, name, props, own, ...subject }, opts, settings) {
     const resource = await subject.resource;

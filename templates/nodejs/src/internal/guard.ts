@@ -27,13 +27,23 @@ export function guard<T extends pulumi.ResourceOptions>(subject: Subject, opts: 
     if (!run.hook) {
         // Mocks have no plugin to find the edge, so they get a plain one.
         const earlier = beforeInstall ? [] : [...run.outermost];
-        const installs = subject.resource.then((resource) => earlier.filter((install) => providerOf(install) === providerOf(resource)));
+        const installs = subject.resource.then((resource) => Promise.all(earlier.filter((install) => providerOf(install) === providerOf(resource)).map(alone)));
         return [{ ...opts, dependsOn: [opts.dependsOn ?? [], installs] }, Promise.resolve({})];
     }
     const answer = awaitTurn(run, subject, opts, { deadline: deadline ?? run.deadline, beforeInstall, earlier: run.installs });
     const edge = answer.then(({ edge }) => (edge ? run.edge(edge) : []));
     // Pulumi takes lists, promises and outputs at any depth of dependsOn.
     return [{ ...opts, dependsOn: [opts.dependsOn ?? [], edge], hooks: { ...opts.hooks, onError: [...(opts.hooks?.onError ?? []), run.hook] } }, answer];
+}
+
+class Reference extends pulumi.CustomResource {}
+
+/** Returns a stand-in for an install. To depend on a component itself is to wait for its children, which may depend on it too. */
+async function alone(install: pulumi.Resource): Promise<pulumi.Resource> {
+    if (pulumi.CustomResource.isInstance(install)) {
+        return install;
+    }
+    return new Reference(pulumi.resourceType(install), pulumi.resourceName(install), {}, { urn: await settle<string>(install.urn) });
 }
 
 async function awaitTurn(run: Run, { token, name, props, own, ...subject }: Subject, opts: pulumi.ResourceOptions, settings: object): Promise<Answer> {
