@@ -6,9 +6,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/crd2sdk/crd2sdk/gen"
 	"github.com/crd2sdk/crd2sdk/gen/config"
@@ -63,6 +65,9 @@ func TestMeasureBesideCrd2pulumi(t *testing.T) {
 		}
 		t.Log(row + " |")
 	}
+	if len(ratios[0]) == 0 {
+		t.Fatal("no project was measured")
+	}
 	t.Logf("geometric means: generation %.1fx, time %.1fx, memory %.1fx", mean(ratios[0]), mean(ratios[1]), mean(ratios[2]))
 }
 
@@ -78,6 +83,9 @@ func uses(t *testing.T, crds, theirs string) [][]string {
 		{"load.py", "pulumi_crds." + strings.ReplaceAll(module.Path, "/", "."), kind},
 		{"load.py", "pulumi_crds." + strings.ReplaceAll(group, "-", "_") + "." + module.Version, kind},
 	}
+	repairImports(t, filepath.Join(theirs, "pulumi_crds"))
+	// The peer's package asks for its own version, which pip would have recorded.
+	must(t, os.CopyFS(theirs, fstest.MapFS{"pulumi_crds-1.0.0.dist-info/METADATA": {Data: []byte("Name: pulumi_crds\nVersion: 1.0.0\n")}}))
 	if _, err := pip.Run("testdata", []string{theirs}, use[1]...); err != nil {
 		t.Log(err)
 		return nil
@@ -118,4 +126,18 @@ func cpu(t *testing.T, args []string) (float64, error) {
 		return 0, fmt.Errorf("%s: %w\n%s", args[0], err, output)
 	}
 	return float64((command.ProcessState.UserTime() + command.ProcessState.SystemTime()).Milliseconds()), nil
+}
+
+// repairImports undoes a fault that the peer has only when it is built with Go 1.26: paths to its root are one level short.
+func repairImports(t *testing.T, root string) {
+	toRoot := regexp.MustCompile(`(?m)^from \.+ import (_utilities|\w+ as _\w+)$`)
+	for depth, dots := range map[string]string{"*/": "..", "*/*/": "..."} {
+		files, err := filepath.Glob(filepath.Join(root, depth+"*.py"))
+		must(t, err)
+		for _, file := range files {
+			source, err := os.ReadFile(file)
+			must(t, err)
+			must(t, os.WriteFile(file, toRoot.ReplaceAll(source, []byte("from "+dots+" import $1")), 0o600))
+		}
+	}
 }
