@@ -48,7 +48,7 @@ func installer(t *testing.T, c *rig.Cluster, p corpus.Project) (*gen.SDK, pulumi
 		options.ValueYamlFiles = pulumi.AssetOrArchiveArray{pulumi.NewFileAsset(p.RenderValues)}
 	}
 	return sdk, func(ctx *pulumi.Context) error {
-		_, err := install.Chart(ctx, assets, p.Name, nil, options, &pulumi.ResourceState{}, nil)
+		_, err := install.Chart(ctx, assets, strings.ReplaceAll(p.Name, ".", "-"), nil, options, &pulumi.ResourceState{}, nil)
 		return err
 	}
 }
