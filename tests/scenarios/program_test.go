@@ -33,7 +33,7 @@ type declaration struct {
 	Installs string `json:"installs,omitempty"`
 	// InApply declares it in an output's callback.
 	InApply bool `json:"inApply,omitempty"`
-	// AfterAPause declares it three seconds late, as after a slow lookup. It must be the last.
+	// AfterAPause declares it three seconds late, as after a slow lookup. Except in Go, it must be the last.
 	AfterAPause bool `json:"afterAPause,omitempty"`
 }
 
