@@ -121,11 +121,11 @@ func (c *construction) takeReadiness() error {
 	var err error
 	for _, name := range names {
 		given := c.inputs.at(name)
-		err = errors.Join(err, mustBeKnown(given, name))
-		if given.exact().Value.ContainsUnknowns() || given.plain().IsNull() {
+		unknown, value := mustBeKnown(given, name), given.plain()
+		if err = errors.Join(err, unknown); unknown != nil || value.IsNull() {
 			continue
 		}
-		opts, problem := readinessOptions(name, given.plain())
+		opts, problem := readinessOptions(name, value)
 		if c.opts = append(c.opts, opts...); problem != nil {
 			err = errors.Join(err, fmt.Errorf("%s: %w", name, problem))
 		}

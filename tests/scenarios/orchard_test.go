@@ -40,7 +40,7 @@ func (s *site) trees(count int) (p program) {
 // untypedTree is what a program has without an SDK.
 func (s *site) untypedTree(name, version string) declaration {
 	return declaration{Form: untyped, Name: name, Args: object{
-		"apiVersion": "orchard.example.com/" + version, "kind": "Tree", "metadata": s.metadata(name), "spec": object{"species": "Pear"},
+		"apiVersion": "orchard.example.com/" + version, "kind": "Tree", "metadata": s.metadata(name), "spec": object{"species": "Pear", "height": 100},
 	}}
 }
 

@@ -160,7 +160,7 @@ func (r *Run) ticketOf(args *pulumi.ErrorHookArgs) *ticket {
 				key.deadline = deadline
 			}
 		}
-		if own, bypassed := r.inherited[string(args.URN)]; bypassed {
+		if own, bypassed := r.bypassed[args.URN]; bypassed {
 			key.deadline = own
 		}
 		r.tickets[args.URN] = r.queue.issue(key)

@@ -77,7 +77,8 @@ def construct(d, resources):
     if d["form"] == "component":
         return pulumi.ComponentResource(token, name, None, opts)
     if d["form"] == "untyped":
-        token = f"kubernetes:{args['apiVersion']}:{args['kind']}"
+        stock = importlib.import_module("pulumi_kubernetes.apiextensions").CustomResource
+        return call(stock, name, args, opts)
 
     _, module, kind = token.split(":")
     classes = {"providers": "", "yaml": ".yaml", "yaml/v2": ".yaml.v2", "helm.sh/v4": ".helm.v4"}

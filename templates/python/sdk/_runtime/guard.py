@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import pulumi
 
 from .link import Answer, Link
-from .run import Run, current_run, provider_of, settle
+from .run import Run, current_run, provider_of, settle, urn_of
 
 
 class Subject(NamedTuple):
@@ -59,7 +59,7 @@ def guard(
         return run.edge(urns) if urns else None
 
     ours = pulumi.ResourceOptions(
-        depends_on=[pulumi.Output.from_input(edge())],
+        depends_on=[asyncio.ensure_future(edge())],
         hooks=pulumi.ResourceHookBinding(on_error=[run.hook]),
     )
     return pulumi.ResourceOptions.merge(opts, ours), answer
@@ -79,7 +79,7 @@ async def _await_turn(
         "name": subject.name,
         "own": subject.own,
         "component": not isinstance(resource, pulumi.CustomResource),
-        "urn": await settle(pulumi.create_urn(subject.name, subject.token, opts.parent)),
+        "urn": await settle(urn_of(subject.name, subject.token, opts.parent)),
         "cluster": run.cluster_of(resource),
         "provider": await settle(provider.urn) if provider else None,
         "version": opts.version,
@@ -94,7 +94,13 @@ async def _await_turn(
     answer = await link.ask(question)
     if "error" in answer:
         raise pulumi.RunError(answer["error"])
-    resource.urn.apply(lambda _: link.tell({"op": "done", "urn": question["urn"]}))
+
+    def give_back(registered: asyncio.Future[str | None]) -> None:
+        if not registered.cancelled() and not registered.exception():
+            link.tell({"op": "done", "urn": question["urn"]})
+
+    # Not an apply: each output that ends has Pulumi look at all that are pending.
+    asyncio.ensure_future(resource.urn.future()).add_done_callback(give_back)
     return answer
 
 

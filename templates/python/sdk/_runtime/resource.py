@@ -16,7 +16,7 @@ from .. import _data
 from . import values
 from .guard import Subject, guard
 from .link import Answer
-from .run import current_run, kubernetes_version
+from .run import current_run, kubernetes_version, urn_of
 from .shapes import shape_of
 
 
@@ -73,9 +73,7 @@ class Resource(pulumi.CustomResource):
         if not self._is_patch:
             values.require(inputs, kind.shape, who)
 
-        opts.aliases = _with_former_types(
-            opts.aliases or [], map(self._token, kind.former_versions)
-        )
+        opts.aliases = _with_former_types(name, opts, map(self._token, kind.former_versions))
         if waits := _waits(arguments["wait_for"], arguments["wait_for_field"]):
             annotations = {"pulumi.com/waitFor": json.dumps(waits, separators=(",", ":"))}
             inputs = values.merge({"metadata": {"annotations": annotations}}, inputs)
@@ -124,16 +122,17 @@ def _with_version(given: pulumi.ResourceOptions | None) -> pulumi.ResourceOption
 
 
 def _with_former_types(
-    aliases: Sequence[pulumi.Input[str | pulumi.Alias]], types: map[str]
+    name: str, opts: pulumi.ResourceOptions, types: map[str]
 ) -> list[pulumi.Input[str | pulumi.Alias]]:
     """Says that the resource is the same in every version of its kind, under each of its names."""
-    names = [pulumi.Alias(), *(a for a in aliases if isinstance(a, pulumi.Alias))]
-    retyped = list(aliases)
+    aliases = list(opts.aliases or [])
+    names = [a for a in aliases if isinstance(a, pulumi.Alias) and not isinstance(a.type_, str)]
     for type_ in types:
-        for alias in (copy.copy(a) for a in names if not isinstance(a.type_, str)):
+        aliases.append(urn_of(name, type_, opts.parent))
+        for alias in map(copy.copy, names):
             alias.type_ = type_
-            retyped.append(alias)
-    return retyped
+            aliases.append(alias)
+    return aliases
 
 
 def _waits(

@@ -34,6 +34,13 @@ def provider_of(resource: pulumi.Resource) -> pulumi.ProviderResource | None:
     return resource.get_provider("kubernetes::")
 
 
+def urn_of(name: str, token: str, parent: pulumi.Resource | None) -> pulumi.Input[str]:
+    """Is pulumi.create_urn without its dozen outputs, which would double the cost of a resource."""
+    if parent and parent is not pulumi.runtime.get_root_resource():
+        return parent.urn.apply(lambda urn: f"{'::'.join(urn.split('::')[:3])}${token}::{name}")
+    return f"urn:pulumi:{pulumi.get_stack()}::{pulumi.get_project()}::{token}::{name}"
+
+
 def _in_background(work: Awaitable[Any]) -> pulumi.Output[Any]:
     """Pulumi waits for an output before the program ends, and reports its error."""
     return pulumi.Output.from_input(work)

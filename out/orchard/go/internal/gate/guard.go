@@ -109,7 +109,7 @@ func (g *Guard) Bypass() error {
 	urn, err := g.subject.URN()
 	g.run.mu.Lock()
 	defer g.run.mu.Unlock()
-	g.run.inherited[string(urn)] = g.Deadline
+	g.run.bypassed[urn] = g.Deadline
 	return err
 }
 

@@ -49,9 +49,10 @@ type Run struct {
 	// kindMissedAt is when a resource first found its kind missing, since an install last finished.
 	kindMissedAt time.Time
 	tickets      map[pulumi.URN]*ticket
-	// inherited has the deadline of each guarded component, by its qualified type, and of each resource that has
-	// bypassed the queue, by its URN.
+	// inherited has the deadline of each guarded component, by its qualified type.
 	inherited map[string]time.Duration
+	// bypassed has the deadline of each resource that took no turn in the queue.
+	bypassed map[pulumi.URN]time.Duration
 }
 
 // NewRun returns a run whose caller passes the engine's errors to [Run.OnError].
@@ -73,6 +74,7 @@ func newRun(ctx *pulumi.Context) (r *Run, err error) {
 		wentAhead:        map[Cluster]string{},
 		tickets:          map[pulumi.URN]*ticket{},
 		inherited:        map[string]time.Duration{},
+		bypassed:         map[pulumi.URN]time.Duration{},
 	}
 	if r.sdk, err = sdkOf(ctx); err != nil {
 		return nil, err
