@@ -29,7 +29,7 @@ templates:
 tools:
 	tests/tools/install
 	tests/internal/pip/install
-	go build -buildvcs=false -o .tools/bin/ ./cmd/pulumi-resource-crd2sdk
+	tests/tools/plugins
 
 check-sample: build
 	$(CRD2SDK) check --config crds/orchard/crd2sdk.yaml

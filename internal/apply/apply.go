@@ -1,6 +1,7 @@
 // Package apply puts a stream of manifests into a cluster in one go, whatever their order, and retries those that
 // meet an operator which is not ready. What counts as "not ready" is the same as for generated SDKs: see package
 // notready. [Read] parses the stream; [Apply] writes it, and [Wait] only waits until it could be written.
+// [Client] and [Patience] do the same for one object at a time.
 package apply
 
 import (

@@ -38,12 +38,7 @@ func (r *run) step(ctx context.Context, t *task) (ended bool) {
 
 func (r *run) retry(ctx context.Context, t *task, began time.Time) {
 	interval := notready.Pace().Interval
-	pause := interval
-	if t.late.routine {
-		// A new CRD is usually served within a few dozen milliseconds.
-		pause = interval / 32
-	}
-	for ; time.Now().Before(r.deadline); pause = min(2*pause, interval) {
+	for pause := t.late.firstPause(); time.Now().Before(r.deadline); pause = min(2*pause, interval) {
 		sleepUntil(ctx, began.Add(min(pause, r.deadline.Sub(began))))
 		r.retries <- struct{}{}
 		began = time.Now()
@@ -111,8 +106,7 @@ func (r *run) attempt(ctx context.Context, t *task) (result *written, note strin
 	case isMissingNamespace(err):
 		return nil, "", r.homeless(t, home, err)
 	case emptiedByServer(err, t.body) != "":
-		return nil, "", fmt.Errorf("%w\nThis is a bug of server-side apply, which leaves a null where the last entry of %[2]s is removed. "+
-			"Leave %[2]s out and apply, and then put it back empty", err, emptiedByServer(err, t.body))
+		return nil, "", explainEmptied(err, t.body)
 	case !r.DryRun && crd != nil && crd.generation > 1 && began.Sub(crd.at) < schemaLag && isSchemaError(err):
 		return nil, "", &lateError{cause: missingCRD(), error: err, routine: true}
 	case len(fieldConflicts(err)) > 0:
@@ -151,7 +145,7 @@ func (r *run) unserved(ctx context.Context, t *task, crd *outcome) error {
 // undefined explains a kind that the input has no CRD for.
 func (r *run) undefined(ctx context.Context, t *task) error {
 	apiVersion := t.GroupVersion().String()
-	served := r.cluster.servedAs(ctx, t.GroupKind())
+	served, _ := r.cluster.servedAs(ctx, t.GroupKind()) // It only improves the message.
 	if t.GroupKind() == crdKind && t.Version == "v1beta1" {
 		return fmt.Errorf("the server no longer serves %s, which Kubernetes removed in 1.22; "+
 			"use a release of this CRD for apiextensions.k8s.io/v1", apiVersion)

@@ -1,6 +1,7 @@
 package apply
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -83,21 +84,21 @@ func (l *listing) find(kind string) *metav1.APIResource {
 	return &l.resources[i]
 }
 
-// servedAs lists the apiVersions under which the server has a kind, in its group. It only improves messages.
-func (c *cluster) servedAs(ctx context.Context, kind schema.GroupKind) []string {
+// servedAs lists the apiVersions under which the server has a kind, in its group.
+func (c *cluster) servedAs(ctx context.Context, kind schema.GroupKind) (served []string, err error) {
 	var group metav1.APIGroup
 	if kind.Group == "" {
 		group.Versions = []metav1.GroupVersionForDiscovery{{GroupVersion: "v1", Version: "v1"}}
-	} else if c.get(ctx, path.Join("/apis", kind.Group), &group) != nil {
-		return nil
+	} else if err := c.get(ctx, path.Join("/apis", kind.Group), &group); err != nil && !apierrors.IsNotFound(err) {
+		return nil, err
 	}
-	var served []string
 	for _, version := range group.Versions {
-		if found, _ := c.resource(ctx, kind.WithVersion(version.Version)); found != nil {
+		found, problem := c.resource(ctx, kind.WithVersion(version.Version))
+		if err = cmp.Or(err, problem); found != nil {
 			served = append(served, version.GroupVersion)
 		}
 	}
-	return served
+	return served, err
 }
 
 func (c *cluster) get(ctx context.Context, path string, into any) error {

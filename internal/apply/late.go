@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
@@ -17,6 +18,15 @@ type lateError struct {
 	error
 	// routine marks a wait that the run itself has caused, and that is worth a word only if it lasts.
 	routine bool
+}
+
+// firstPause doubles until it is the gate's interval.
+func (e *lateError) firstPause() time.Duration {
+	if e.routine {
+		// A new CRD is usually served within a few dozen milliseconds.
+		return notready.Pace().Interval / 32
+	}
+	return notready.Pace().Interval
 }
 
 // What Kubernetes' own controllers bring a moment after the object that asks for it.

@@ -30,6 +30,8 @@ type write struct {
 	force, dryRun bool
 	// create is for an object whose name the server makes up, and which so cannot be applied.
 	create bool
+	// whole asks for the stored object, and not only its metadata.
+	whole bool
 }
 
 // written is the server's answer to a write.
@@ -37,6 +39,7 @@ type written struct {
 	metav1.PartialObjectMetadata
 	created  bool
 	warnings []string
+	body     []byte
 }
 
 // apply also takes over an object from plain `kubectl apply`, as if it had always been applied on the server.
@@ -70,11 +73,11 @@ func (c *cluster) patch(ctx context.Context, w write) (*written, error) {
 	if w.create {
 		request = c.client.Post().SetHeader("Content-Type", "application/json")
 	}
-	request.AbsPath(w.path).Body(w.body).
-		// The metadata is all that is read, and a CRD's schema can run to a megabyte.
-		SetHeader("Accept", "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1,application/json").
-		Param("fieldManager", w.manager).
-		Param("fieldValidation", metav1.FieldValidationStrict)
+	request.AbsPath(w.path).Body(w.body).Param("fieldManager", w.manager).Param("fieldValidation", metav1.FieldValidationStrict)
+	if !w.whole {
+		// A CRD's schema can run to a megabyte.
+		request.SetHeader("Accept", "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1,application/json")
+	}
 	if w.dryRun {
 		request.Param("dryRun", metav1.DryRunAll)
 	}
@@ -83,6 +86,7 @@ func (c *cluster) patch(ctx context.Context, w write) (*written, error) {
 	if err := decode(response, &result.PartialObjectMetadata); err != nil {
 		return nil, err
 	}
+	result.body, _ = response.Raw()
 	for _, warning := range response.Warnings() {
 		result.warnings = append(result.warnings, warning.Text)
 	}
@@ -134,6 +138,12 @@ func emptiedByServer(err error, body []byte) string {
 		}
 	}
 	return ""
+}
+
+// explainEmptied adds the way out to an error that comes of the server's own bug.
+func explainEmptied(err error, body []byte) error {
+	return fmt.Errorf("%w\nThis is a bug of server-side apply, which leaves a null where the last entry of %[2]s is removed. "+
+		"Leave %[2]s out and apply, and then put it back empty", err, emptiedByServer(err, body))
 }
 
 func isMissingNamespace(err error) bool {

@@ -17,6 +17,8 @@ import (
 // outOfRange opens the error about a number that its type cannot hold, which ends in its path.
 const outOfRange = "Checked value "
 
+const unknownField = "unknown field"
+
 // report turns the server's errors about one object into problems.
 type report struct {
 	object   fields
@@ -29,7 +31,7 @@ type report struct {
 // unknown records the fields that the schema lacks.
 func (r *report) unknown(paths []string) {
 	for _, text := range paths {
-		problem := Problem{Path: steps(r.object, text), Message: "unknown field"}
+		problem := Problem{Path: steps(r.object, text), Message: unknownField}
 		if text == "" {
 			problem.Path = []string{""} // The key itself is empty.
 		}
@@ -93,6 +95,7 @@ func (r *report) problem(err *field.Error) (p Problem, isVague bool) {
 		path, detail = inText, strings.TrimPrefix(before, outOfRange)
 	}
 	p = Problem{Path: steps(r.object, path), Message: cmp.Or(strings.TrimPrefix(strings.TrimPrefix(detail, path+" in body "), path+" "), err.Type.String())}
+	p.MayQuote = err.Origin == fromRule
 	value, isText := err.BadValue.(string)
 	switch err.Type {
 	case field.ErrorTypeRequired:

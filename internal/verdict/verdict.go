@@ -36,6 +36,8 @@ type Problem struct {
 	Path []string
 	// Message quotes no value of the object, unless one of the CRD's own rules has put it there.
 	Message string
+	// MayQuote marks a Message that such a rule has written.
+	MayQuote bool
 	// Suggestion is the key or the value that was probably meant.
 	Suggestion string
 }
@@ -53,9 +55,16 @@ func New(crd []byte) (*Kind, error) {
 	return k, nil
 }
 
+// Namespaced reports whether the kind's objects have namespaces.
+func (k *Kind) Namespaced() bool { return k.spec.Namespaced }
+
 // Check judges an object in JSON, of the Kind's group and kind. It reports more than the server, which stops at
 // unknown fields. The error is for text that is no JSON object, and for a CRD that the server would not take.
-func (k *Kind) Check(ctx context.Context, object []byte) (verdict Verdict, err error) {
+func (k *Kind) Check(ctx context.Context, object []byte) (Verdict, error) {
+	return k.judge(ctx, object, func(fields) gaps { return nil })
+}
+
+func (k *Kind) judge(ctx context.Context, object []byte, gapsOf func(fields) gaps) (verdict Verdict, err error) {
 	defer func() {
 		// The server's code trusts that the server has checked the CRD.
 		if cause := recover(); cause != nil {
@@ -81,7 +90,7 @@ func (k *Kind) Check(ctx context.Context, object []byte) (verdict Verdict, err e
 	if err != nil {
 		return verdict, fmt.Errorf("the API server would not take the CRD of %s: %w", k.spec.Kind, err)
 	}
-	if verdict = v.check(ctx, content); v.Deprecated != "" {
+	if verdict = v.check(ctx, content, gapsOf(content)); v.Deprecated != "" {
 		verdict.Warnings = append(verdict.Warnings, Problem{Path: []string{"apiVersion"}, Message: v.Deprecated})
 	}
 	return verdict, ctx.Err()

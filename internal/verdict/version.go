@@ -80,7 +80,7 @@ func compile(spec *crdspec.Spec, served crdspec.Version) (*version, error) {
 }
 
 // check changes the object as the server would before it stores it.
-func (v *version) check(ctx context.Context, object fields) (verdict Verdict) {
+func (v *version) check(ctx context.Context, object fields, open gaps) (verdict Verdict) {
 	r := &report{object: object, schema: v.structural}
 	errs := v.decodeMetadata(r)
 	if !v.spec.KeepsUnknown {
@@ -115,9 +115,8 @@ func (v *version) check(ctx context.Context, object fields) (verdict Verdict) {
 		errs = append(errs, objectmeta.Validate(ctx, nil, object, v.structural, false)...)
 	}
 	errs = append(errs, listtype.ValidateListSetsAndMaps(nil, v.structural, object)...)
-	if v.rules != nil && !slices.ContainsFunc(errs, blocksRules) {
-		broken, _ := v.rules.Validate(ctx, nil, v.structural, object, nil, celconfig.RuntimeCELCostBudget)
-		errs = append(errs, broken...)
+	if errs = open.certain(r, errs); !slices.ContainsFunc(errs, blocksRules) {
+		errs = append(errs, open.checkRules(ctx, v.rules, v.structural, object, nil, nil)...)
 	}
 	r.add(errs)
 	verdict.Problems = r.problems

@@ -60,9 +60,9 @@ func certManagerLifecycle(empty *site) {
 	s.live("/apis/cert-manager.io/v1/clusterissuers/" + ref.Name)
 
 	s.wantNoChanges(s.program()...)
-	s.stack.Refresh().Must(s)
+	s.run(refresh).Must(s)
 	s.wantNoChanges(s.program()...)
-	s.wantOrder(s.stack.Destroy().Must(s).Output,
+	s.wantOrder(s.run(destroy).Must(s).Output,
 		[2]string{":Certificate web", "deleted"}, [2]string{":ClusterIssuer selfsigned", "deleting"},
 		[2]string{":ClusterIssuer selfsigned", "deleted"}, [2]string{":Release cert-manager-helm", "deleting"})
 	s.wantGone(path)
@@ -86,7 +86,8 @@ func twoSDKsInOneProgram(empty *site) {
 
 	all := s.edges()
 	all.want("oak", s.release(), true)
-	all.want("oak", "cert-manager-helm", false)
+	// Terraform saves indirect dependencies too.
+	all.want("oak", "cert-manager-helm", !s.inPulumi())
 	all.want("web", "cert-manager-helm", true)
 	all.want("web", s.release(), false)
 	all.want(s.release(), "cert-manager-helm", true)

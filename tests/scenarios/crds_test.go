@@ -21,13 +21,13 @@ func upgradeAddsAFieldAndAVersion(s *site) {
 
 	s.deployInPlace(second...)
 	s.wantPrinted("red red", "get", "sheets.v2.folder.example.test", "-o", "jsonpath={.items[*].spec.colour}")
-	s.stack.Refresh().Must(s)
+	s.run(refresh).Must(s)
 	s.wantNoChanges(second...)
 
 	// Even with no preview, the refusal comes before any CRD goes back.
 	s.wantFailure(s.run(up, first...), "runs chart folder 2.0.0", "downgrade it to 1.0.0")
 	s.wantPrinted("v1 v2", "get", "crd", "sheets.folder.example.test", "-o", "jsonpath={.spec.versions[*].name}")
-	s.stack.Destroy().Must(s)
+	s.run(destroy).Must(s)
 	survives()
 }
 
@@ -38,7 +38,7 @@ func crdsOutliveARelease(s *site) {
 	}
 	s.run(up, handKept("bare:index:Bare", "bare", s.publish("chart-bare", "1.0.0"), "1.0.0")...).Must(s)
 	survives := s.bystander("bare.example.test", "Stone", "null")
-	s.wantFailure(s.run(up, in(s.namespace)), "Run one update with the old namespace first")
+	s.wantFailure(s.run(up, in(s.namespace)), either(s, "Run one update with the old namespace first", "belongs to the Helm release default/bare"))
 	survives()
 	s.deployInPlace(in("default"))
 	survives()
@@ -51,7 +51,7 @@ func crdsOutliveARelease(s *site) {
 		s.Errorf("the CRD was rendered for %q, want %q", got, want)
 	}
 	s.wantNoChanges(in(s.namespace))
-	s.stack.Destroy().Must(s)
+	s.run(destroy).Must(s)
 	survives()
 }
 
@@ -64,13 +64,13 @@ func crdsPassFromReleaseToRelease(first *site) {
 	survives := first.bystander("annotated.example.test", "Note", "null")
 
 	second.wantFailure(second.run(up, named("second", false)), "belongs to the Helm release default/first")
-	first.stack.Destroy().Must(first)
+	first.run(destroy).Must(first)
 	survives()
 
 	second.run(deploy, named("second", true)).Must(second)
 	survives()
 	second.wantNoChanges(named("second", true))
-	second.stack.Destroy().Must(second)
+	second.run(destroy).Must(second)
 	second.wantGone(rig.CRDs + "notes.annotated.example.test")
 }
 
@@ -82,7 +82,7 @@ func crdsAlone(s *site) {
 		}
 	}
 	s.run(deploy, with(true)...).Must(s)
-	s.stack.Destroy().Must(s)
+	s.run(destroy).Must(s)
 	s.wantGone(rig.CRDs + "pegs.alone.example.test")
 
 	s.cluster.Apply(s, strings.Replace(fixtureText("crds-alone/crd.yaml"), "size: {type: integer}", "{}", 1))
@@ -91,7 +91,7 @@ func crdsAlone(s *site) {
 	// Taking the option back must not count as removing the CRD from the program.
 	s.run(up, with(false)...).Must(s)
 	s.wantNoChanges(with(false)...)
-	s.stack.Destroy().Must(s)
+	s.run(destroy).Must(s)
 	survives()
 }
 
@@ -114,6 +114,8 @@ func awkwardNames(s *site) {
 	switch s.front.name {
 	case "typescript":
 		spec, promise = object{"pulumi": "a", "with space": true}, "default_/v1/Promise"
+	case "opentofu", "terraform":
+		spec = object{"pulumi": "a", "with space": true}
 	case "python":
 		spec = object{"pulumi_field": "a", "with_space": true}
 	}
@@ -125,6 +127,6 @@ func awkwardNames(s *site) {
 	s.run(deploy, p...).Must(s)
 	s.wantNoChanges(p...)
 	s.wantPrinted(`{"class":"*/","pulumi":"a","with space":true}`, "get", "objects.pulumi.example.com", "object", "-n", s.namespace, "-o", "jsonpath={.spec}")
-	s.stack.Destroy().Must(s)
+	s.run(destroy).Must(s)
 	s.live(rig.CRDs + "objects.pulumi.example.com")
 }

@@ -4,8 +4,6 @@ import (
 	"context"
 	"strings"
 
-	"github.com/pulumi/pulumi/sdk/v3/go/auto"
-
 	"github.com/crd2sdk/crd2sdk/tests/internal/rig"
 )
 
@@ -17,14 +15,17 @@ func wrongRequestsAreNotRepeated(s *site) {
 	s.stack.ContinueOnError = true
 	homeless := s.tree("homeless")
 	homeless.Args["metadata"] = object{"name": "homeless", "namespace": "nowhere"}
-	result := s.run(up, s.tree("denied"), s.treeOfHeight("invalid", -1),
-		provider("guest", object{"kubeconfig": s.cluster.GuestKubeconfig}), s.tree("forbidden").on("guest"), homeless)
+	p := program{s.tree("denied"), provider("guest", object{"kubeconfig": s.cluster.GuestKubeconfig}), s.tree("forbidden").on("guest"), homeless}
+	result := s.run(up, append(p, s.treeOfHeight("invalid", -1))...)
+	// In Terraform that one fails the plan, before any other is tried.
+	if s.wantFailure(result, either(s, "spec.height in body", "spec.height:")+" should be greater than or equal to 0"); !s.inPulumi() {
+		result = s.run(up, p...)
+	}
 	s.wantFailure(result,
 		`admission webhook "validate.orchard.example.com" denied the request: `+denial,
-		"spec.height in body should be greater than or equal to 0",
 		`User "guest" cannot patch resource "trees"`,
 		`namespaces "nowhere" not found`)
-	if strings.Contains(result.Output, engineRetry) || s.webhook.Requests() != 1 {
+	if strings.Contains(result.Output, either(s, engineRetry, "is waiting for")) || s.webhook.Requests() != 1 {
 		s.Errorf("a request was repeated; the webhook had %d:\n%s", s.webhook.Requests(), result.Output)
 	}
 }
@@ -43,7 +44,7 @@ func denialEndsACrowdedRun(s *site) {
 func deadlineExplainsItself(s *site) {
 	s.installByHand()
 	s.stack.ContinueOnError = true
-	check(s.stack.Auto.SetConfig(s.Context(), "crd2sdk:deadline", auto.ConfigValue{Value: "25s"}))
+	s.setDeadline("25s")
 	s.wantFailure(s.run(up, s.tree("by-stack"), s.tree("by-resource").with(func(d *declaration) { d.Deadline = "20s" })),
 		`Tree "by-stack" `+forWebhook, "of 25s)", `Tree "by-stack" gave up waiting for the admission webhook after `,
 		"of 20s)", `Tree "by-resource" gave up waiting`,
@@ -52,6 +53,11 @@ func deadlineExplainsItself(s *site) {
 
 func previewDoesNotHang(s *site) {
 	s.installByHand()
+	if !s.inPulumi() {
+		// A plan asks no webhook.
+		s.wantSaid(s.run(preview, s.tree("oak")).Must(s), "1 to add")
+		return
+	}
 	s.wantFailure(s.run(preview, s.tree("oak")), "gave up waiting for the admission webhook", "A preview waits only briefly")
 }
 
@@ -59,9 +65,11 @@ func failedDeleteShowsItsCause(s *site) {
 	s.deployLate(s.operatorAndOak()...)
 	s.webhook.Deny("this oak is protected")
 	s.wantFailure(s.run(up, s.operator()), "denied the request: this oak is protected")
-	s.wantFailure(s.stack.Destroy(), "denied the request: this oak is protected")
+	s.wantFailure(s.run(destroy), "denied the request: this oak is protected")
+	// Terraform's destroy waits for a webhook, where Pulumi's has no program to do so.
+	s.setDeadline("2s")
 	s.webhook.Set(rig.Down)
-	s.wantFailure(s.stack.Destroy(), "failed calling webhook", "connection refused")
+	s.wantFailure(s.run(destroy), "failed calling webhook", "connection refused")
 	s.wantTrees(1)
 }
 

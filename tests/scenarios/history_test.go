@@ -17,7 +17,7 @@ func releaseMovesAfterAnyHistory(s *site) {
 	sdk := s.keptChart("1.0.0", "colour")
 	s.run(up, sdk.plain()).Must(s)
 	survives := s.theirKettle()
-	s.stack.Destroy().Must(s)
+	s.run(destroy).Must(s)
 	s.run(up, sdk.plain()).Must(s)
 	elsewhere := s.cluster.Namespace(s)
 	for _, place := range []object{{"namespace": elsewhere}, {"namespace": elsewhere, "name": "other"}, {"name": "tea"}} {
@@ -45,6 +45,11 @@ func uninstallHooksRefuseAMove(s *site) {
 	sdk := s.chart("1.0.0", files{"templates/wipe.yaml": hookNamed("wipe", "pre-delete")})
 	s.run(up, sdk.plain()).Must(s)
 	s.refused(program{sdk.install(nil, object{"name": "other"})}, "uninstall hooks", "ConfigMap wipe")
+	if !s.inPulumi() {
+		// To a provider, a module with a new name is a destroy and an install.
+		s.wantGone(s.configMapPath("wipe"))
+		return
+	}
 	renamed := sdk.plain().with(func(d *declaration) { d.Name = "chai" })
 	s.refused(program{renamed}, "may wipe its data: ConfigMap wipe", `the alias "tea"`)
 	s.run(up, renamed, sdk.plain()).Must(s)
@@ -59,7 +64,7 @@ func upgradeByHelmIsNotUndone(s *site) {
 	for _, s.stack.RefreshFirst = range []bool{false, true} {
 		s.wantFailure(s.run(up, first.install(object{"note": secret("a-secret")}, nil)), "runs chart tea 2.0.0")
 	}
-	s.stack.Refresh().Must(s)
+	s.run(refresh).Must(s)
 	s.wantKeptSecret("a-secret")
 	survives()
 
@@ -70,7 +75,7 @@ func upgradeByHelmIsNotUndone(s *site) {
 	other.helm("uninstall", "tea", "-n", other.namespace)
 	other.helm("install", "tea", other.chart("2.0.0", nil).dir, "-n", other.namespace)
 	other.stack.RefreshFirst = true
-	other.wantFailure(other.run(up, plain), "runs chart tea 2.0.0")
+	other.wantFailure(other.run(up, plain), either(s, "runs", "already has the Helm release "+other.namespace+"/tea, of")+" chart tea 2.0.0")
 }
 
 func releaseIsAdoptedFromHelm(s *site) {
@@ -83,13 +88,13 @@ func releaseIsAdoptedFromHelm(s *site) {
 	s.wantFailure(s.run(up, sdk.install(nil, adopt)), "would lose them: note")
 	s.settle(sdk.install(values, adopt))
 	s.wantKeptSecret("a-secret")
-	s.stack.Refresh().Must(s)
+	s.run(refresh).Must(s)
 	s.wantKeptSecret("a-secret")
 	s.wantNoChanges(sdk.install(values, nil))
 	if s.live(s.notePath()).UID != note || s.live(s.configMapPath("once")).UID != once {
 		s.Error("the release was installed again")
 	}
-	s.stack.Destroy().Must(s)
+	s.run(destroy).Must(s)
 	s.wantGone(s.notePath())
 	survives()
 }
@@ -105,7 +110,7 @@ func releaseIsAdoptedFromTheStack(s *site) {
 	if s.releaseName() != name || s.live(s.configMapPath(name)).UID != note {
 		s.Error("the release was installed again")
 	}
-	s.stack.Destroy().Must(s)
+	s.run(destroy).Must(s)
 	survives()
 }
 
@@ -139,6 +144,9 @@ func emptiedClusterComesUp(s *site) {
 	s.settle(p...)
 	s.live(s.kettlePath("own"))
 	s.live(s.notePath())
+	if !s.inPulumi() {
+		return // Terraform always refreshes.
+	}
 
 	empty()
 	s.stack.RefreshFirst = false
@@ -154,7 +162,7 @@ func installRecovers(shared *site) {
 	kill := func(s *site, install declaration) {
 		s.meanwhile(up, program{install}, func() {
 			s.until("the pod", func() bool { return s.cluster.Get(s, "/api/v1/namespaces/"+s.namespace+"/pods/slow", nil) })
-			s.stack.Kill()
+			s.kill()
 		})
 	}
 	shared.subtest("timeout", func(s *site) {
@@ -191,7 +199,7 @@ func chartWaitsForAnotherOperator(s *site) {
 	s.live(s.configMapPath("once"))
 	s.wantPrinted("secret/sh.helm.release.v1.tea.v1\n", "get", "secrets", "-n", s.namespace, "-o", "name")
 	s.wantNoChanges(install)
-	s.stack.Destroy().Must(s)
+	s.run(destroy).Must(s)
 	s.wantTrees(0)
 }
 
@@ -218,7 +226,7 @@ func unreachableClusterPassesAPreview(s *site) {
 	other := s.neighbour()
 	sdk = other.chart("1.0.0", files{"crds/k.yaml": other.kettles("litres")})
 	other.run(up, sdk.plain()).Must(s)
-	if result := other.run(preview, sdk.install(nil, object{"description": unknown()})).Must(s); len(result.Changes) != 1 || result.Changes["update"] != 1 {
+	if result := other.run(preview, sdk.install(nil, either(s, object{"description": unknown()}, object{"overwriteCrds": []any{unknown()}}))).Must(s); len(result.Changes) != 1 || result.Changes["update"] != 1 {
 		s.Errorf("changes: %v\n%s", result.Changes, result.Output)
 	}
 }
@@ -263,10 +271,10 @@ func dependsOnAComponent(s *site) {
 	output := s.run(up, p...).Must(s).Output
 	s.wantOrder(output, [2]string{"crds-kettles", "created"}, [2]string{"ConfigMap late ", "creating"})
 	// Pulumi saves a dependency on a plugin's component as one on the component, and a dependency on any other as one on its children.
-	s.edges().want("later", "tea-helm", s.front.name == "go")
+	s.edges().want("later", "tea-helm", s.front.name == "go" || !s.inPulumi())
 	s.wantOrder(output, [2]string{"Release tea-helm", "created"}, [2]string{"ConfigMap later ", "creating"})
 	s.wantNoChanges(p...)
-	s.wantOrder(s.stack.Destroy().Must(s).Output, [2]string{"ConfigMap later ", "deleted"}, [2]string{"Release tea-helm", "deleting"})
+	s.wantOrder(s.run(destroy).Must(s).Output, [2]string{"ConfigMap later ", "deleted"}, [2]string{"Release tea-helm", "deleting"})
 }
 
 func secretInACRD(shared *site) {
@@ -277,7 +285,7 @@ func secretInACRD(shared *site) {
 				s.settle(s.chart(version, files{"templates/k.yaml": crd}).install(object{"note": secret("a-secret")}, nil))
 				s.wantKeptSecret("a-secret")
 			}
-			s.stack.Refresh().Must(s)
+			s.run(refresh).Must(s)
 			s.wantKeptSecret("a-secret")
 		})
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/crd2sdk/crd2sdk/templates/go/notready"
 	"github.com/crd2sdk/crd2sdk/tests/internal/rig"
 )
 
@@ -100,7 +101,7 @@ func webhookRestarts(s *site) {
 	s.deployLate(s.operator(), s.tree("oak"), s.tree("elm"))
 
 	taller := program{s.operator(), s.treeOfHeight("oak", 200), s.treeOfHeight("elm", 200)}
-	for _, op := range []operation{preview, up} {
+	for _, op := range either(s, []operation{preview, up}, []operation{up}) {
 		s.webhook.Set(rig.Down)
 		s.meanwhile(op, taller, s.startWebhookLate).Must(s)
 	}
@@ -138,11 +139,22 @@ func twoHundredWaitAsOne(s *site) {
 	result := s.meanwhile(deploy, append(program{s.operator()}, s.trees(200)...), func() {
 		s.until("a request", func() bool { return s.webhook.Requests() > 0 })
 		start := time.Now()
-		s.hear("(12/100)")
+		if s.inPulumi() {
+			s.hear("(12/100)")
+		} else {
+			s.until("fifty requests", func() bool { return s.webhook.Requests() >= 50 })
+		}
 		requests, waited = s.webhook.Requests(), time.Since(start)
 		s.webhook.Set(rig.Up)
 	}).Must(s)
 	s.wantTrees(200)
+	if !s.inPulumi() {
+		// Each of Terraform's ten workers asks at the gate's pace.
+		if limit := 10 * (int(waited/notready.Pace().Interval) + 2); requests > limit {
+			s.Errorf("%d requests in %v", requests, waited)
+		}
+		return
+	}
 
 	_, update, _ := strings.Cut(result.Output, "Updating (")
 	progress, _, _ := strings.Cut(update, "Diagnostics:")

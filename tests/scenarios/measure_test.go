@@ -52,11 +52,11 @@ func (s *samples) String() string {
 
 // measured returns the front that -front names.
 func measured(t *testing.T) front {
-	at := slices.IndexFunc(fronts, func(f front) bool { return f.name == *measuredFront })
+	at := slices.IndexFunc(everyFront(), func(f front) bool { return f.name == *measuredFront })
 	if at < 0 {
 		t.Fatalf("there is no front %q", *measuredFront)
 	}
-	return fronts[at]
+	return everyFront()[at]
 }
 
 // appearances returns when each tree is first seen in the cluster, once the running operation has ended.

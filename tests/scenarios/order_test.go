@@ -19,7 +19,7 @@ func componentGivesTheEdge(s *site) {
 	s.run(preview, s.operator(), s.tree("elm")).Must(s)
 	s.webhook.Deny("")
 
-	s.stack.Destroy().Must(s)
+	s.run(destroy).Must(s)
 	s.wantTrees(0)
 	if admitted := s.webhook.Admitted(); !slices.ContainsFunc(admitted, func(a rig.Admission) bool { return a.Operation == "DELETE" }) {
 		s.Errorf("the operator was gone before its tree: %v", admitted)
@@ -44,7 +44,7 @@ func (s *site) wantEdgeTo(install declaration) {
 	install.Installs = "orchard"
 	s.deployLate(s.tree("oak"), install)
 	s.wantTrees(1)
-	destroyed := s.stack.Destroy().Must(s).Output
+	destroyed := s.run(destroy).Must(s).Output
 	s.wantOrder(destroyed, [2]string{":Tree oak", "deleted"}, [2]string{":Deployment", "deleting"})
 	s.wantOrder(destroyed, [2]string{":Tree oak", "deleted"}, [2]string{":ValidatingWebhookConfiguration", "deleting"})
 }
@@ -63,8 +63,8 @@ func readyOperatorCostsNoRequest(s *site) {
 	for _, tree := range []declaration{s.untypedTree("control", "v1").retained(), s.tree("oak")} {
 		before := s.webhook.Requests()
 		s.run(deploy, tree).Must(s)
-		if requests := s.webhook.Requests() - before; requests != 2 {
-			s.Errorf("%d requests, want the preview's and the update's", requests)
+		if requests := s.webhook.Requests() - before; requests != either(s, 2, 1) {
+			s.Errorf("%d requests, want the update's, and in Pulumi the preview's", requests)
 		}
 	}
 	s.wantTrees(2)

@@ -62,9 +62,9 @@ func patchLeavesTheRest(s *site) {
 		s.run(deploy, patch(height)).Must(s)
 		s.wantHeight("theirs", height)
 	}
-	s.stack.Refresh().Must(s)
+	s.run(refresh).Must(s)
 	s.wantNoChanges(patch(6))
-	s.stack.Destroy().Must(s)
+	s.run(destroy).Must(s)
 	s.wantPrinted("Pear true", "get", "tree", "theirs", "-n", s.namespace, "-o", "jsonpath={.spec.species} {.spec.netted}")
 }
 
@@ -126,7 +126,7 @@ func twoPackagesRace(s *site) {
 	for range 2 {
 		s.run(up, p...).Must(s)
 		s.wantFields("colour")
-		s.stack.Destroy().Must(s)
+		s.run(destroy).Must(s)
 		s.cluster.Kubectl(s, "delete", "crd", "kettles."+s.group())
 		p[0], p[1] = p[1], p[0]
 	}

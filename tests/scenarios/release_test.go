@@ -52,7 +52,7 @@ func switchingReplacesNothing(s *site) {
 	s.wantPrinted(levers, listUIDs...)
 
 	s.wantSaid(s.run(up, at("1.2.0")...).Must(s), "downgrading chart switched from 1.3.0 to 1.2.0")
-	s.stack.Destroy().Must(s)
+	s.run(destroy).Must(s)
 	survives()
 }
 
@@ -69,8 +69,8 @@ func renamingKeepsTheRelease(s *site) {
 func previewBeforeTheClusterExists(s *site) {
 	result := s.run(preview, provider("later", object{"kubeconfig": unknown()}),
 		from("chart-switched", "Switched", "switched", object{"helmOptions": object{"namespace": unknown(), "deleteCrds": true}}).on("later")).Must(s)
-	// They are the stack, the provider, the component and the release.
-	if len(result.Changes) != 1 || result.Changes["create"] != 4 {
+	// They are the release and, in Pulumi, the stack, the provider and the component.
+	if len(result.Changes) != 1 || result.Changes["create"] != either(s, 4, 1) {
 		s.Errorf("changes: %v\n%s", result.Changes, result.Output)
 	}
 }
@@ -112,7 +112,7 @@ func rendersWhatHelmRenders(s *site) {
 	}
 }
 
-// wantKeptSecret looks for a text in the output, and in the state outside its secrets.
+// wantKeptSecret looks for a text in the output, and in the state outside its secrets. Terraform's state is secret as a whole.
 func (s *site) wantKeptSecret(text string) {
 	s.Helper()
 	var state any

@@ -127,7 +127,7 @@ func twoSDKsRace(s *site) {
 		s.run(up, p...).Must(s)
 		s.wantPrinted("red", "get", "sheets.v2.folder.example.test", "-o", "jsonpath={.items[*].spec.colour}")
 		s.wantNoChanges(p...)
-		s.stack.Destroy().Must(s)
+		s.run(destroy).Must(s)
 		s.cluster.Kubectl(s, "delete", "crd", "sheets.folder.example.test")
 		p[0], p[1] = p[1], p[0]
 	}
@@ -156,7 +156,7 @@ func everyWayToBringACRD(shared *site) {
 			}
 			s.run(up, at("1.0.0", "colour")...).Must(s)
 			survives := s.theirKettle()
-			s.stack.Destroy().Must(s)
+			s.run(destroy).Must(s)
 			survives()
 			s.run(up, at("1.0.0", "colour")...).Must(s)
 			s.settle(at("2.0.0", "litres", "colour")...)
@@ -223,7 +223,7 @@ func deleteCRDsEndsCleanly(s *site) {
 	p := program{sdk.install(nil, object{"deleteCrds": true}), sdk.kettle("own", "v1", object{})}
 	s.settle(p...)
 	s.run(up, p...).Must(s)
-	s.stack.Destroy().Must(s)
+	s.run(destroy).Must(s)
 	s.wantGone(s.kettlesPath())
 	s.wantPrinted("", "get", "secrets", "-n", s.namespace, "-o", "name")
 }
@@ -245,7 +245,7 @@ func chartThatRendersOnlyInHelm(s *site) {
 	needsLookup := `{{ if and .Values.extras (not (lookup "v1" "Namespace" "" "default")) }}{{ fail "no cluster" }}{{ end }}`
 	install := s.chart("1.0.0", files{"templates/k.yaml": kept(s.kettles("colour")), "templates/check.yaml": needsLookup}).install(object{"extras": true}, nil)
 	s.settle(install)
-	s.stack.Destroy().Must(s)
+	s.run(destroy).Must(s)
 	s.cluster.Apply(s, s.kettles("colour", "litres"))
 	survives := s.theirKettle()
 	s.refused(program{install}, "v1 .spec.litres", s.front.spell("overwriteCrds"))

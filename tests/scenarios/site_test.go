@@ -1,10 +1,13 @@
 package scenarios
 
 import (
+	"cmp"
 	"strings"
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/auto"
 
 	"github.com/crd2sdk/crd2sdk/tests/internal/rig"
 )
@@ -20,6 +23,9 @@ type site struct {
 	// webhookValues configure the sample operator, and ownsCRDs makes it bring its CRDs.
 	webhookValues object
 	ownsCRDs      bool
+	// deadline is that of the whole stack, if it has one, and workspace is a Terraform front's.
+	deadline  string
+	workspace *workspace
 
 	// running closes when the operation of meanwhile ends, and heard is how much output has been awaited.
 	running chan struct{}
@@ -60,9 +66,45 @@ const (
 	up      operation = "up"
 	// deploy previews and then updates, as `pulumi up` does.
 	deploy operation = "deploy"
+	// These two take no program.
+	destroy operation = "destroy"
+	refresh operation = "refresh"
 )
 
-func (s *site) run(op operation, p ...declaration) rig.Result { return s.front.run(s, op, p) }
+func (s *site) run(op operation, p ...declaration) rig.Result {
+	switch {
+	case op == destroy && s.inPulumi():
+		return s.stack.Destroy()
+	case op == refresh && s.inPulumi():
+		return s.stack.Refresh()
+	}
+	return s.front.run(s, op, p)
+}
+
+func (s *site) inPulumi() bool { return s.front.terraform == "" }
+
+// either picks what a scenario expects of the site's engine.
+func either[T any](s *site, ofPulumi, ofTerraform T) T {
+	if s.inPulumi() {
+		return ofPulumi
+	}
+	return ofTerraform
+}
+
+// kill ends the running operation at once, as the loss of a machine does.
+func (s *site) kill() {
+	if s.inPulumi() {
+		s.stack.Kill()
+	} else {
+		s.workspace.kill()
+	}
+}
+
+func (s *site) setDeadline(deadline string) {
+	if s.deadline = deadline; s.inPulumi() {
+		check(s.stack.Auto.SetConfig(s.Context(), "crd2sdk:deadline", auto.ConfigValue{Value: deadline}))
+	}
+}
 
 // meanwhile runs an operation while the scenario plays the operator.
 func (s *site) meanwhile(op operation, p program, operator func()) rig.Result {
@@ -92,6 +134,7 @@ const (
 // hear waits until the running operation says something that it has not been heard to say.
 func (s *site) hear(text string) {
 	s.Helper()
+	text = cmp.Or(s.front.words[text], text)
 	s.until("saying "+text, func() bool {
 		at := strings.Index(s.stack.Output()[s.heard:], text)
 		if at >= 0 {

@@ -48,11 +48,11 @@ func randomWalk(s *site) {
 			w.release, w.into = []string{"tea", "chai"}[w.random.IntN(2)], namespaces[w.random.IntN(2)]
 			outcome = w.update()
 		case 6:
-			outcome = fmt.Sprint("destroyed: ", s.stack.Destroy().Err == nil)
+			outcome = fmt.Sprint("destroyed: ", s.run(destroy).Err == nil)
 		case 7:
-			outcome = fmt.Sprint("refreshed: ", s.stack.Refresh().Err == nil)
+			outcome = fmt.Sprint("refreshed: ", s.run(refresh).Err == nil)
 		case 8:
-			outcome = w.kill()
+			outcome = w.killARun()
 		case 9:
 			outcome = w.toggleTheirField()
 		}
@@ -101,15 +101,18 @@ var (
 // update follows the advice of a run that says how to mend what a kill has left, as a user would.
 func (w *walk) update() string {
 	result := w.run(up, w.program()...)
+	result.Output = unwrapped(result.Output)
 	if advice := rollbackAdvice.FindStringSubmatch(result.Output); advice != nil {
 		w.helm(strings.Fields(advice[1])...)
 		result = w.run(up, w.program()...)
+		result.Output = unwrapped(result.Output)
 	}
 	// After a destroy or a kill, the install no longer knows that it wrote the field which its upgrade drops.
 	if onlyDropped.MatchString(result.Output) {
 		if result = w.run(up, w.program("kettles.*")...); result.Err == nil {
 			return "updated, once told to overwrite"
 		}
+		result.Output = unwrapped(result.Output)
 	}
 	if result.Err == nil {
 		return "updated"
@@ -117,17 +120,17 @@ func (w *walk) update() string {
 	if at := slices.IndexFunc(refusals, func(text string) bool { return strings.Contains(result.Output, text) }); at >= 0 {
 		return "refused: " + refusals[at]
 	}
-	w.Errorf("the run failed, and was not refused: %v", result.Err)
+	w.Errorf("the run failed, and was not refused: %v\n%s", result.Err, result.Output)
 	return "failed"
 }
 
-func (w *walk) kill() string {
+func (w *walk) killARun() string {
 	w.bump()
 	pause := time.Duration(w.random.IntN(1200)) * time.Millisecond
 	w.meanwhile(up, w.program(), func() {
 		w.hear("pulumi:pulumi:Stack")
 		time.Sleep(pause)
-		w.stack.Kill()
+		w.kill()
 	})
 	return "killed"
 }

@@ -1,6 +1,7 @@
 package scenarios
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"slices"
@@ -37,17 +38,23 @@ func (s *site) wantFailure(result rig.Result, texts ...string) {
 func (s *site) wantSaid(result rig.Result, texts ...string) {
 	s.Helper()
 	for _, text := range texts {
-		if !strings.Contains(result.Output, text) {
+		if text = cmp.Or(s.front.words[text], text); !strings.Contains(unwrapped(result.Output), text) {
 			s.Fatalf("the output lacks %q:\n%s", text, result.Output)
 		}
 	}
 }
+
+// unwrapped undoes Terraform's breaking of long lines.
+func unwrapped(output string) string { return strings.Join(strings.Fields(output), " ") }
 
 // wantOrder checks that the first lines of output to hold each pair of words come in the given order.
 func (s *site) wantOrder(output string, events ...[2]string) {
 	s.Helper()
 	lines, previous := strings.Split(output, "\n"), -1
 	for _, event := range events {
+		if !s.inPulumi() {
+			event = s.workspace.event(event)
+		}
 		at := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, event[0]) && strings.Contains(line, event[1]) })
 		if at <= previous {
 			s.Fatalf("%v is missing or early:\n%s", event, output)
@@ -63,6 +70,9 @@ type edges struct {
 }
 
 func (s *site) edges() edges {
+	if !s.inPulumi() {
+		return edges{s, s.terraformEdges()}
+	}
 	e := edges{s, map[string][]string{}}
 	for _, res := range s.stack.Resources() {
 		names := e.of[res.URN.Name()]
@@ -155,6 +165,10 @@ func (s *site) bystander(group, kind, spec string) (survives func()) {
 // releaseName returns the name that Helm knows the stack's release by.
 func (s *site) releaseName() string {
 	s.Helper()
+	if !s.inPulumi() {
+		state := s.terraformState()
+		return state[slices.IndexFunc(state, func(r savedResource) bool { return r.Type == "helm_release" })].Instances[0].Attributes.Name
+	}
 	for _, r := range s.stack.Resources() {
 		if r.Type == releaseToken {
 			return r.Outputs["name"].(string)

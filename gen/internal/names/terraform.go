@@ -10,11 +10,14 @@ import (
 // The variables that no field can have: what a module block itself takes, and the options of our modules.
 var (
 	terraformKeywords = []string{"_", "count", "depends_on", "for_each", "lifecycle", "locals", "provider", "providers", "source", "version"}
-	kindOptions       = []string{"wait_for_conditions", "ignore_fields", "field_manager", "force_conflicts", "keep_on_destroy"}
-	chartOptions      = []string{
+	kindOptions       = []string{
+		"wait_for_conditions", "wait_for_fields", "wait_timeout", "ignore_fields", "field_manager", "force_conflicts", "keep_on_destroy", "patch_existing",
+	}
+	chartOptions = []string{
 		"helm_name", "helm_namespace", "helm_create_namespace", "helm_repository", "helm_chart", "helm_version",
 		"helm_repository_username", "helm_repository_password", "helm_wait", "helm_wait_for_jobs", "helm_timeout", "helm_atomic",
-		"helm_disable_hooks", "helm_skip_crds", "helm_take_ownership", "helm_max_history", "other_values",
+		"helm_disable_hooks", "helm_skip_crds", "helm_take_ownership", "helm_max_history", "helm_adopt_release", "helm_reset_values",
+		"helm_exclude_crds", "helm_overwrite_crds", "helm_delete_crds", "helm_values", "other_values",
 	}
 )
 
@@ -37,7 +40,7 @@ func (s *scope) nameForTerraform() {
 		for i, ref := range r.References {
 			outputs = append(outputs, claim{key: kind + " " + ref.Method, wanted: snake(ref.Method), next: underscore, name: &r.References[i].TerraformOutput})
 		}
-		s.terraformNamespace("name", "namespace", "uid").settle(outputs)
+		s.terraformNamespace("name", "namespace", "uid", "status").settle(outputs)
 	}
 	s.terraformNamespace().settle(modules)
 	for _, r := range s.module.Resources {

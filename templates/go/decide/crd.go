@@ -92,6 +92,15 @@ func (c *CRD) schemaWrittenBy(managers ...string) bool {
 	return slices.ContainsFunc(c.writersOf("spec", "versions"), func(manager string) bool { return slices.Contains(managers, manager) })
 }
 
+// Inherit counts what a former field manager of this install has set as the install's own.
+func (c *CRD) Inherit(manager string) {
+	for i, entry := range c.Metadata.ManagedFields {
+		if entry.Manager == manager {
+			c.Metadata.ManagedFields[i].Manager = applyManager
+		}
+	}
+}
+
 func digest(value any) string {
 	data, _ := json.Marshal(value) // It was read from JSON.
 	return fmt.Sprintf("%.12x", sha256.Sum256(data))

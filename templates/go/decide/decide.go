@@ -1,5 +1,5 @@
-// Package decide says what an install may write, given what the cluster has. It is pure, and knows nothing of Pulumi:
-// a caller reads the cluster, calls [Decide], and carries the [Decision] out.
+// Package decide says what an install may write, given what the cluster has. It is pure, and knows no engine:
+// a caller reads the SDK's [Plan] and the cluster, calls [Decide], and carries the [Decision] out.
 package decide
 
 import (

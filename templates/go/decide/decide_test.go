@@ -150,7 +150,7 @@ func TestDecide(t *testing.T) {
 		"adopted":               {nil, nil, func(s *situation) { s.finds(own, "1.0.0", "deployed"); s.want.Adopt = true }, "ok: take-over."},
 		"adopted, other chart":  {nil, nil, func(s *situation) { s.finds(own, "1.0.0", "deployed").Chart, s.want.Adopt = "coffee", true }, "refused: the Helm release ns/tea is of chart coffee"},
 		"adopted, less a value": {nil, nil, func(s *situation) {
-			s.finds(own, "1.0.0", "deployed").Values = [][]string{{"a", "b"}, {"c", "d"}}
+			s.finds(own, "1.0.0", "deployed").Values = ParseYAML([]byte("{a: {b: 1}, c: {d: 1}}"))
 			s.want.Adopt, s.want.Values = true, [][]string{{"a"}, {"c", "e"}}
 		}, "refused: the Helm release ns/tea has values that the program does not set, and would lose them: c.d."},
 		"uninstalled":    {nil, nil, func(s *situation) { s.finds(own, "3.0.0", "uninstalled") }, "ok: reuse."},

@@ -93,7 +93,7 @@ func (c *CRD) hasOthersCA() bool { return c.clientSetByOthers("caBundle") }
 // clientSetByOthers reports whether a field of the conversion webhook was last set by neither an SDK nor Helm.
 func (c *CRD) clientSetByOthers(key string) bool {
 	return slices.ContainsFunc(c.writersOf("spec", "conversion", "webhook", "clientConfig", key), func(manager string) bool {
-		return manager != applyManager && !slices.Contains(helmManagers, manager)
+		return manager != applyManager && !isHelm(manager)
 	})
 }
 

@@ -36,8 +36,9 @@ type Release struct {
 	Revision, Deployed int
 	Status             string
 	Chart, Version     string
-	// Values has the path of each value that was given to it.
-	Values [][]string
+	// Values were given to the revision that runs, or else to the last, and Objects are its manifest.
+	Values  Tree
+	Objects []Tree
 	// Unkept names the CRDs that its manifest has with no keep policy.
 	Unkept []string
 	// DeleteHooks are the objects that an uninstall creates, and InstallHooks those that only an install does, afterwards.
@@ -153,7 +154,7 @@ func (d *decider) checkTakeOver(current *Release) {
 		return
 	}
 	var unset []string
-	for _, path := range current.Values {
+	for _, path := range current.Values.Leaves() {
 		if !slices.ContainsFunc(want.Values, func(own []string) bool { n := min(len(own), len(path)); return slices.Equal(own[:n], path[:n]) }) {
 			unset = append(unset, strings.Join(path, "."))
 		}

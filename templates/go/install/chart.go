@@ -19,9 +19,9 @@ type chartSurvey struct {
 	decision *decide.Decision
 	// steady says that the release stays as it is. Nothing more is then looked up for it.
 	steady bool
-	live   map[decide.ReleaseID]*liveRelease
+	live   map[decide.ReleaseID]*decide.Release
 	// objects are those that the release will have. They are nil if that is not known.
-	objects []resource.PropertyValue
+	objects []decide.Tree
 	// isUndecided marks a preview that leaves the decision to the update.
 	isUndecided bool
 	// before are the children that the release follows.
@@ -43,7 +43,7 @@ func (in *installation) beforeRelease(args *arguments) (*chartSurvey, error) {
 		return nil, err
 	}
 	in.hasSecretValues = r.inputs["values"].ContainsSecrets()
-	s := &chartSurvey{installation: in, request: r, live: map[decide.ReleaseID]*liveRelease{}}
+	s := &chartSurvey{installation: in, request: r, live: map[decide.ReleaseID]*decide.Release{}}
 	err = s.survey()
 	if s.isUndecided = in.ctx.DryRun() && errors.Is(err, errUndecided); s.isUndecided {
 		s.steady = false
@@ -70,7 +70,7 @@ func (s *chartSurvey) survey() (err error) {
 	if err != nil {
 		return err
 	}
-	if !s.steady || s.plan.Apart != "" || s.other() && len(s.plan.Applied) > 0 {
+	if !s.steady || s.plan.Apart != "" || s.source.Other() && len(s.plan.Applied) > 0 {
 		if err := s.findRendered(); err != nil {
 			return err
 		}
@@ -97,39 +97,24 @@ func (s *chartSurvey) survey() (err error) {
 }
 
 func (s *chartSurvey) wanted() *decide.Wanted {
-	w := &decide.Wanted{
-		ID: s.id, VersionAsked: text(s.options, "version") != "",
-		Values: leaves(s.values), ReplacesValues: s.isOn("resetValues") || s.isOn("reuseValues"),
-		KeepOff: s.keepOff(s.plan), DeleteCRDs: s.isOn("deleteCrds"), TakeOwnership: s.isOn("takeOwnership"),
-		Adopt: s.isOn("adoptRelease"), Adopting: s.adopting,
-	}
-	if !s.otherChart {
-		w.Chart = s.plan.Name
-	}
-	for _, set := range s.plan.Rendered {
-		w.KnownCRDs = slices.Concat(w.KnownCRDs, set.Names, set.Optional)
-	}
+	w := s.plan.Wanted(s.id, s.source, s.plainValues)
+	w.VersionAsked, w.ReplacesValues = text(s.options, "version") != "", s.isOn("resetValues") || s.isOn("reuseValues")
+	w.DeleteCRDs, w.TakeOwnership, w.Adopt, w.Adopting = s.isOn("deleteCrds"), s.isOn("takeOwnership"), s.isOn("adoptRelease"), s.adopting
 	return w
 }
 
 // findShipped takes the CRDs of the chart's crds/ folders from the SDK's assets.
 func (s *chartSurvey) findShipped() (err error) {
 	excluded := texts(s.options, "excludeCrds")
-	if !s.other() && s.plan.Apart == "" {
-		var possible []string
-		for _, set := range s.plan.Applied {
-			possible = append(possible, set.Names...)
-		}
-		if err := checkExcluded(excluded, possible); err != nil && !s.options.ContainsUnknowns() {
-			return err
-		}
+	if err := s.plan.CheckExcluded(excluded, s.source); err != nil && !s.options.ContainsUnknowns() {
+		return err
 	}
 	if len(excluded) > 0 {
 		// Helm would create those that are missing.
 		s.inputs["skipCrds"] = resource.NewProperty(true)
 	}
-	if !s.other() && !s.isOn("skipCrds") {
-		names, _ := enabled(s.plan.Applied, s.values)
+	if !s.source.Other() && !s.isOn("skipCrds") {
+		names := s.plan.InFolders(s.plainValues)
 		s.intent.Applied, err = s.shippedCRDs(slices.DeleteFunc(names, func(name string) bool { return decide.Matches(excluded, name) }))
 	}
 	return err
@@ -154,7 +139,7 @@ func (s *chartSurvey) findReleases() (cluster decide.Cluster, err error) {
 			if s.live[id], err = s.readRelease(id, last); err != nil {
 				return cluster, err
 			}
-			cluster.Releases[id] = &s.live[id].Release
+			cluster.Releases[id] = s.live[id]
 		}
 	}
 	return cluster, nil
@@ -168,57 +153,40 @@ func (s *chartSurvey) findRendered() (err error) {
 		}
 		return s.assumeRendered()
 	}
-	if s.intent.Rendered, err = crdsIn(s.objects, func(crd resource.PropertyValue) bool { return hookEvents(crd) == "" }); err != nil {
+	if s.intent.Rendered, err = decide.RenderedCRDs(s.objects); err != nil {
 		return err
 	}
 
 	// What the whole chart has beyond that is for the SDK to apply.
 	whole := s.rendering()
 	whole.SkipFolders = s.isOn("skipCrds")
-	if s.plan.Apart != "" && !s.other() {
+	if s.plan.Apart != "" && !s.source.Other() {
 		if whole.Path, err = s.unpack(s.plan.Archive); err != nil {
 			return err
 		}
 		whole.APIs = s.plan.APIs
-	} else if !s.other() || whole.SkipFolders || len(s.plan.Applied) == 0 {
+	} else if !s.source.Other() || whole.SkipFolders || len(s.plan.Applied) == 0 {
 		return nil
 	}
 	all, err := s.render(whole)
 	if err != nil {
 		return fmt.Errorf("cannot tell which CRDs the chart has: %w", err)
 	}
-	s.intent.Applied, err = crdsIn(all, func(crd resource.PropertyValue) bool {
-		name := text(crd, "metadata", "name")
-		return !slices.ContainsFunc(s.objects, func(o resource.PropertyValue) bool {
-			return text(o, "kind") == crdKind && text(o, "metadata", "name") == name
-		})
-	})
+	s.intent.Applied, err = decide.AppliedCRDs(all, s.objects)
 	return err
 }
 
 // assumeRendered goes by the plan, where the chart renders only in Helm.
-func (s *chartSurvey) assumeRendered() error {
-	if s.other() && len(s.plan.Applied) > 0 {
+func (s *chartSurvey) assumeRendered() (err error) {
+	if s.source.Other() && len(s.plan.Applied) > 0 {
 		s.warn("CRDs in the chart's crds/ folder will not be upgraded: this SDK has those of %s %s, and HelmOptions names another chart or version", s.plan.Name, s.plan.Version)
 	}
-	if s.plan.Apart != "" && !s.other() && s.hasCluster() {
+	if s.plan.Apart != "" && !s.source.Other() && s.hasCluster() {
 		s.warn("%v, so its CRDs are left to Helm, which does not upgrade all of them", errNoRendering)
 		if err := s.useArchive(s.request, s.plan.Archive); err != nil {
 			return err
 		}
 	}
-	names, unkept := enabled(s.plan.Rendered, s.values)
-	if s.other() && unkept && !s.isOn("deleteCrds") {
-		return fmt.Errorf("Helm would delete this chart's CRDs with the release, and every object of their kinds; the SDK prevents that "+ //nolint:staticcheck // Helm is a name.
-			"only for its own copy of %s %s. Generate it from the chart that you want, or accept that with HelmOptions.DeleteCrds", s.plan.Name, s.plan.Version)
-	}
-	outlines, err := readOutlines(s.assets)
-	for _, name := range names {
-		c := &decide.CRD{Metadata: decide.Metadata{Name: name, Annotations: map[string]string{decide.KeepKey: "keep"}}}
-		if !s.other() {
-			c.Outline = outlines[name]
-		}
-		s.intent.Rendered = append(s.intent.Rendered, c)
-	}
+	s.intent.Rendered, err = s.plan.Assumed(s.source, s.plainValues, s.isOn("deleteCrds"))
 	return err
 }

@@ -7,6 +7,8 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+
+	"github.com/crd2sdk/crd2sdk/templates/go/decide"
 )
 
 const deleteRole = "delete-"
@@ -71,5 +73,5 @@ func (s *chartSurvey) holdsObjectsOf(crd string) bool {
 			return strings.HasPrefix(string(key), kind+"."+group+"/")
 		})
 	}
-	return slices.ContainsFunc(s.objects, func(object resource.PropertyValue) bool { return groupKind(object) == kind+"."+group })
+	return slices.ContainsFunc(s.objects, func(object decide.Tree) bool { return object.GroupKind() == kind+"."+group })
 }

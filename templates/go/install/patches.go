@@ -3,7 +3,6 @@ package install
 import (
 	"encoding/json"
 	"fmt"
-	"io/fs"
 	"slices"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
@@ -135,10 +134,7 @@ func (in *installation) applyAll(patches []decide.Patch) (children []pulumi.Reso
 }
 
 // ships reports whether an object is a CRD among the SDK's assets, which no value has had a hand in.
-func (in *installation) ships(o objectRef) bool {
-	_, err := fs.Stat(in.assets, crdAsset(o.Name))
-	return o.Kind == crdKind && err == nil
-}
+func (in *installation) ships(o objectRef) bool { return o.Kind == crdKind && in.plan.Ships(o.Name) }
 
 // secrecyOf has Pulumi encrypt what the cluster returns of a rendered CRD, where a template may have put a secret value.
 func (in *installation) secrecyOf(o objectRef) pulumi.ResourceOption {
@@ -151,7 +147,7 @@ func (in *installation) secrecyOf(o objectRef) pulumi.ResourceOption {
 // concealed makes secret all of a CRD that a template can put a value in.
 func concealed(crd resource.PropertyValue) resource.PropertyValue {
 	metadata, _ := lookup(crd, "metadata")
-	for _, path := range leaves(metadata) {
+	for _, path := range treeOf(metadata).Leaves() {
 		if value, _ := lookup(metadata, path...); len(path) > 1 {
 			crd = layered(crd, nest(nest(resource.MakeSecret(value), path...), "metadata"))
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"github.com/crd2sdk/crd2sdk/templates/go/decide"
@@ -153,7 +154,7 @@ func (s *chartSurvey) prepareStart() error {
 		s.fill("replace", true)
 	}
 	// An upgrade with no values at all would keep the old ones, and the provider would save them in plain text.
-	if current := s.decision.Current; current != nil && len(current.Values) > 0 && len(leaves(s.values)) == 0 && !s.isOn("reuseValues") {
+	if current := s.decision.Current; current != nil && len(current.Values.Leaves()) > 0 && len(s.plainValues.Leaves()) == 0 && !s.isOn("reuseValues") {
 		s.fill("resetValues", true)
 	}
 	switch {
@@ -162,17 +163,17 @@ func (s *chartSurvey) prepareStart() error {
 	case start.TakeOver:
 		return s.addRevision(s.decision.Current, "Taken over by Pulumi")
 	case start.EndPending != nil && !s.ctx.DryRun():
-		return s.addRevision(start.EndPending, "The install before this one was killed")
+		return s.addRevision(start.EndPending, decide.WasKilled)
 	}
 	return nil
 }
 
 func (s *chartSurvey) addRevision(release *decide.Release, description string) error {
-	secret, fields, err := emptyRevision(release, description)
+	secret, err := decide.EmptyRevision(release, description)
 	if err != nil {
 		return err
 	}
-	c, err := s.patch("revision", secret, "crd2sdk", fields)
+	c, err := s.patch("revision", recordObject(release.ID, release.Revision+1), "crd2sdk", resource.NewPropertyValue(secret.Root))
 	if err != nil {
 		return err
 	}

@@ -52,7 +52,7 @@ func (r *request) rendering() rendering {
 // errNoRendering hides the cause, which may quote a secret value. Helm reports it if the chart is really at fault.
 var errNoRendering = errors.New("the chart does not render outside Helm, as when it needs `lookup`")
 
-func (in *installation) render(what rendering) (objects []resource.PropertyValue, err error) {
+func (in *installation) render(what rendering) (objects []decide.Tree, err error) {
 	data, err := json.Marshal(what)
 	if err != nil || !in.hasCluster() {
 		return nil, errNoRendering
@@ -67,46 +67,9 @@ func (in *installation) render(what rendering) (objects []resource.PropertyValue
 	if _, err := in.ctx.InvokePackageRaw("kubernetes:helm:template", args, &answer, "", options...); err != nil {
 		return nil, errNoRendering
 	}
-	objects = []resource.PropertyValue{}
+	objects = []decide.Tree{}
 	for _, object := range answer.Objects {
-		objects = append(objects, unlisted(resource.NewPropertyValue(object))...)
+		objects = append(objects, decide.Tree{Root: object}.Unlisted()...)
 	}
 	return objects, nil
-}
-
-// unlisted returns the items of a List, or else the object itself.
-func unlisted(object resource.PropertyValue) []resource.PropertyValue {
-	if items, _ := lookup(object, "items"); items.IsArray() && strings.HasSuffix(text(object, "kind"), "List") {
-		return items.ArrayValue()
-	}
-	return []resource.PropertyValue{object}
-}
-
-// groupKind returns "<kind>.<group>".
-func groupKind(object resource.PropertyValue) string {
-	group, _, _ := strings.Cut(text(object, "apiVersion"), "/")
-	return text(object, "kind") + "." + group
-}
-
-func hookEvents(object resource.PropertyValue) string {
-	return text(object, "metadata", "annotations", "helm.sh/hook")
-}
-
-// crdsIn returns the CRDs among objects that match.
-func crdsIn(objects []resource.PropertyValue, match func(resource.PropertyValue) bool) (crds []*decide.CRD, err error) {
-	for _, object := range objects {
-		if text(object, "kind") != crdKind || !match(object) {
-			continue
-		}
-		data, err := json.Marshal(object.Mappable())
-		if err != nil {
-			return nil, err
-		}
-		c, err := decide.ParseCRD(data)
-		if err != nil {
-			return nil, err
-		}
-		crds = append(crds, c)
-	}
-	return crds, nil
 }

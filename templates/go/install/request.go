@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 
@@ -21,17 +20,16 @@ type request struct {
 	// inputs are those of the release, and values are as Helm will see them.
 	inputs resource.PropertyMap
 	values resource.PropertyValue
-	id     decide.ReleaseID
+	// plainValues are those, as package decide takes them.
+	plainValues decide.Tree
+	id          decide.ReleaseID
 	// saved is the release that the stack has, if any. adopting says that it is still another resource's.
 	saved    *savedRelease
 	adopting bool
-	// otherChart and otherVersion say that the options name another than the SDK's.
-	otherChart, otherVersion bool
+	source   decide.Source
 }
 
 func (r *request) isOn(option string) bool { return isTrue(r.options, option) }
-
-func (r *request) other() bool { return r.otherChart || r.otherVersion }
 
 func (in *installation) resolve(args *arguments) (*request, error) {
 	typed, _, err := wire.Resolve(in.ctx.Context(), args.values)
@@ -81,10 +79,13 @@ func (r *request) fill(key resource.PropertyKey, value any) {
 	}
 }
 
-func (r *request) mergeValues(p *plan, typed resource.PropertyValue) {
+func (r *request) mergeValues(p *decide.Plan, typed resource.PropertyValue) {
 	files, values := fileValues(r.inputs["valueYamlFiles"]), layered(r.inputs["values"], typed)
-	values = layered(append([]resource.PropertyValue{values}, p.additions(layered(files, values))...)...)
+	for _, added := range p.Additions(treeOf(layered(files, values))) {
+		values = layered(values, resource.NewPropertyValue(added.Root))
+	}
 	r.values = layered(files, values)
+	r.plainValues = treeOf(r.values)
 
 	// The provider copies what the files hold, and what it reuses, into the values that it stores.
 	if (r.inputs["valueYamlFiles"].ContainsSecrets() || r.isOn("reuseValues")) && !values.IsSecret() {
@@ -97,34 +98,32 @@ func (r *request) mergeValues(p *plan, typed resource.PropertyValue) {
 	}
 }
 
-// keepOff reports whether the values say in so many words that CRDs are not to be kept.
-func (r *request) keepOff(p *plan) bool {
-	for _, s := range p.Settings {
-		if value, _ := lookup(r.values, s.Path...); s.Keeps && !value.IsComputed() && value.V != s.Value {
-			return true
+// fileValues returns what valueYamlFiles set. The provider merges the files itself, and reports those that it cannot read.
+func fileValues(files resource.PropertyValue) resource.PropertyValue {
+	if files = wire.Reveal(files); !files.IsArray() {
+		return files
+	}
+	var layers []resource.PropertyValue
+	for _, file := range files.ArrayValue() {
+		if file = wire.Reveal(file); file.IsComputed() {
+			layers = append(layers, file)
+		} else if !file.IsAsset() {
+			continue
+		} else if data, err := file.AssetValue().Bytes(); err == nil {
+			layers = append(layers, resource.NewPropertyValue(decide.ParseYAML(data).Root))
 		}
 	}
-	return slices.ContainsFunc(leaves(r.values), func(path []string) bool {
-		value, _ := lookup(r.values, path...)
-		name := strings.ToLower(strings.Join(path, "."))
-		return value.V == false && strings.Contains(name, "crd") && strings.Contains(name, "keep")
-	})
+	return layered(layers...)
 }
 
 // isUnknown reports whether a preview lacks something that decides which objects the release has.
-func (r *request) isUnknown(p *plan) bool {
+func (r *request) isUnknown(p *decide.Plan) bool {
 	for key, value := range r.options.ObjectValue() {
 		if key != "values" && value.ContainsUnknowns() {
 			return true
 		}
 	}
-	unknown := func(path []string) bool { value, _ := lookup(r.values, path...); return value.IsComputed() }
-	for _, set := range slices.Concat(p.Applied, p.Rendered) {
-		if slices.ContainsFunc(slices.Concat(set.When...), func(t toggle) bool { return unknown(t.Path) }) {
-			return true
-		}
-	}
-	return unknown(nil)
+	return p.IsOpen(r.plainValues)
 }
 
 // isAsSaved reports whether the release's inputs are those that it has, so that the engine will leave it alone.

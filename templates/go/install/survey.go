@@ -1,9 +1,7 @@
 package install
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 
 	"github.com/crd2sdk/crd2sdk/templates/go/decide"
@@ -88,22 +86,8 @@ func (in *installation) unlockCRDs(which func(name string) bool) {
 // shippedCRDs returns CRDs from the SDK's assets.
 func (in *installation) shippedCRDs(names []string) ([]*decide.CRD, error) {
 	crds := make([]*decide.CRD, len(names))
-	return crds, forEach(names, func(i int, name string) error {
-		data, err := fs.ReadFile(in.assets, crdAsset(name))
-		if err == nil {
-			crds[i], err = decide.ParseCRD(data)
-		}
+	return crds, forEach(names, func(i int, name string) (err error) {
+		crds[i], err = in.plan.Shipped(name)
 		return err
 	})
-}
-
-// checkExcluded refuses a pattern that fits none of the CRDs that it could leave out, as a misspelt one does.
-func checkExcluded(patterns, possible []string) (err error) {
-	for _, pattern := range patterns {
-		if !slices.ContainsFunc(possible, func(name string) bool { return decide.Matches([]string{pattern}, name) }) {
-			err = errors.Join(err, fmt.Errorf("ExcludeCrds: %q fits none of the CRDs that the SDK applies itself, which are %q. "+
-				"One that a chart's template renders is switched off in the chart's values", pattern, possible))
-		}
-	}
-	return err
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 
+	"github.com/crd2sdk/crd2sdk/templates/go/decide"
 	"github.com/crd2sdk/crd2sdk/templates/go/wire"
 )
 
@@ -47,17 +48,6 @@ func texts(v resource.PropertyValue, path ...string) (found []string) {
 func isTrue(v resource.PropertyValue, path ...string) bool {
 	value, _ := lookup(v, path...)
 	return value.IsBool() && value.BoolValue()
-}
-
-// truthy reads a value as a template's "if" does.
-func truthy(v resource.PropertyValue) bool {
-	switch {
-	case v.IsArray():
-		return len(v.ArrayValue()) > 0
-	case v.IsObject():
-		return len(v.ObjectValue()) > 0
-	}
-	return v.V != nil && v.V != false && v.V != "" && v.V != 0.0
 }
 
 func nest(v resource.PropertyValue, path ...string) resource.PropertyValue {
@@ -104,22 +94,7 @@ func shield(v resource.PropertyValue) resource.PropertyValue {
 	return resource.NewProperty(shielded)
 }
 
-// leaves returns the path of each value below v that is no object.
-func leaves(v resource.PropertyValue) (paths [][]string) {
-	if v = wire.Reveal(v); !v.IsObject() {
-		return nil
-	}
-	for _, key := range v.ObjectValue().StableKeys() {
-		entry := wire.Reveal(v.ObjectValue()[key])
-		if !entry.IsObject() {
-			paths = append(paths, []string{string(key)})
-		}
-		for _, path := range leaves(entry) {
-			paths = append(paths, slices.Insert(path, 0, string(key)))
-		}
-	}
-	return paths
-}
+func treeOf(v resource.PropertyValue) decide.Tree { return decide.Tree{Root: plain(v, decide.Unknown)} }
 
 // plain returns a value as encoding/json has it, with its secrets in the open and a stand-in for each unknown.
 func plain(v resource.PropertyValue, unknown any) any {
@@ -143,7 +118,7 @@ func withoutEmpty(v resource.PropertyValue, zeros bool) resource.PropertyValue {
 	case v.IsObject():
 		entries := resource.PropertyMap{}
 		for key, entry := range v.ObjectValue() {
-			if entry = withoutEmpty(entry, zeros); !entry.IsNull() && (!zeros || truthy(entry)) {
+			if entry = withoutEmpty(entry, zeros); !entry.IsNull() && (!zeros || decide.Truthy(plain(entry, decide.Unknown))) {
 				entries[key] = entry
 			}
 		}

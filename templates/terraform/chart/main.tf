@@ -1,18 +1,51 @@
+# This checks the values and the cluster, writes the CRDs that Helm would not upgrade, and settles the release's inputs.
+resource "crd2sdk_install" "this" {
+  module    = path.module
+  name      = var.helm_name
+  namespace = var.helm_namespace
+
+  chart               = var.helm_chart
+  repository          = var.helm_repository
+  version             = var.helm_version
+  repository_username = var.helm_repository_username
+  repository_password = var.helm_repository_password
+
+  skip_crds      = var.helm_skip_crds
+  exclude_crds   = var.helm_exclude_crds
+  overwrite_crds = var.helm_overwrite_crds
+  delete_crds    = var.helm_delete_crds
+  take_ownership = var.helm_take_ownership
+  adopt_release  = var.helm_adopt_release
+  reset_values   = var.helm_reset_values
+
+  options = {
+    create_namespace = var.helm_create_namespace
+    wait             = var.helm_wait
+    wait_for_jobs    = var.helm_wait_for_jobs
+    timeout          = var.helm_timeout
+    atomic           = var.helm_atomic
+    disable_hooks    = var.helm_disable_hooks
+    max_history      = var.helm_max_history
+  }
+
+  # A file may hold passwords, and Terraform cannot hide a part of a text.
+  values_yaml  = length(var.helm_values) == 0 ? null : sensitive(var.helm_values)
+  other_values = var.other_values
+}
+
 resource "helm_release" "this" {
   name             = var.helm_name
   namespace        = var.helm_namespace
   create_namespace = var.helm_create_namespace
 
-  chart               = local.from_archive ? "${path.module}/${local.chart.archive}" : coalesce(var.helm_chart, local.repository == null ? local.chart.address : local.chart.name)
-  repository          = local.from_archive ? null : local.repository
-  version             = coalesce(var.helm_version, local.chart.version)
+  chart               = crd2sdk_install.this.release_chart
+  repository          = crd2sdk_install.this.release_repository
+  version             = crd2sdk_install.this.release_version
   repository_username = var.helm_repository_username
   repository_password = var.helm_repository_password
 
-  values = concat(
-    [for setting in local.active_settings : yamlencode(setting.values)],
-    [yamlencode(module.check.value), yamlencode(var.other_values)],
-  )
+  values       = [for layer in crd2sdk_install.this.release_values : yamlencode(jsondecode(layer))]
+  reset_values = crd2sdk_install.this.release_reset_values
   # Without this the provider copies all values, sensitive ones too, into metadata, which plans print.
   set_wo_revision = 1
 
@@ -21,41 +54,24 @@ resource "helm_release" "this" {
   timeout          = var.helm_timeout
   atomic           = var.helm_atomic
   disable_webhooks = var.helm_disable_hooks
-  skip_crds        = var.helm_skip_crds
   take_ownership   = var.helm_take_ownership
   max_history      = var.helm_max_history
+  # Helm would create the excluded CRDs.
+  skip_crds = var.helm_skip_crds || length(var.helm_exclude_crds) > 0
 
-  depends_on = [kubectl_manifest.crd]
+  # These two count only when the release is created.
+  replace         = crd2sdk_install.this.release_replace
+  upgrade_install = crd2sdk_install.this.release_upgrade_install
+  lifecycle {
+    ignore_changes = [replace, upgrade_install]
+  }
 }
 
-locals {
-  # What the caller has set of the values that govern CRDs.
-  chosen = merge([
-    for key, candidates in local.given : merge([
-      for value in candidates : { (key) = nonsensitive(value) } if nonsensitive(value != null)
-    ]...)
-  ]...)
-
-  # Settings switch the CRDs on and make Helm keep them, unless the caller has a say.
-  active_settings = [for setting in local.settings : setting if !anytrue([for key in setting.unless : contains(keys(local.chosen), key)])]
-
-  # Each value as a template's "if" reads it.
-  is_on = {
-    for key, value in merge({ for setting in local.active_settings : setting.key => setting.value }, local.chosen) :
-    key => nonsensitive(!contains(["false", "0", "\"\"", "[]", "{}", "\"!!null\""], jsonencode(value)))
-  }
-
-  # Helm never upgrades the CRDs of a crds/ folder, so they are applied here, before the release.
-  crds = flatten([
-    for set in local.folder_crds : set.names
-    if !var.helm_skip_crds && alltrue([for any in set.when : anytrue([for switch in any : try(local.is_on[switch.key] != switch.negated, switch.default)])])
-  ])
-
-  # Where no value makes Helm keep a template's CRDs, the archive is a copy of the chart that does.
-  needs_copy = anytrue([
-    for set in local.unkept_crds :
-    alltrue([for any in set.when : anytrue([for switch in any : try(local.is_on[switch.key] != switch.negated, switch.default)])])
-  ])
-  repository   = var.helm_repository != null || var.helm_chart != null ? var.helm_repository : local.chart.repository
-  from_archive = var.helm_chart == null && (local.needs_copy || (local.repository == null && local.chart.address == null))
+# This checks that both providers see one cluster, and puts back what others had set on a CRD, and Helm has overwritten.
+resource "crd2sdk_installed" "this" {
+  name       = helm_release.this.name
+  namespace  = helm_release.this.namespace
+  revision   = helm_release.this.metadata.revision
+  witness    = helm_release.this.upgrade_install
+  afterwards = crd2sdk_install.this.afterwards
 }

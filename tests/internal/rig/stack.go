@@ -139,10 +139,18 @@ func (s *Stack) Up(program pulumi.RunFunc) Result {
 
 // Drive runs a command that operates on the stack, as a program in another language does. What the command prints
 // joins the stack's output.
-func (s *Stack) Drive(command *exec.Cmd) Result {
+func (s *Stack) Drive(command *exec.Cmd) Result { return s.Watch(command, func(*os.Process) {}) }
+
+// Watch is [Stack.Drive] for a caller that wants the process once it has started.
+func (s *Stack) Watch(command *exec.Cmd, started func(*os.Process)) Result {
 	command.Stdout, command.Stderr = &s.log, &s.log
 	start := len(s.Output())
-	return s.result(start, command.Run())
+	err := command.Start()
+	if err == nil {
+		started(command.Process)
+		err = command.Wait()
+	}
+	return s.result(start, err)
 }
 
 // Kill ends the running operation's CLI and provider at once, as the loss of a machine does.

@@ -22,6 +22,23 @@ func fixed(name string) []byte {
 	return data
 }
 
+// argument is an attribute whose value differs from module to module.
+type argument struct {
+	name  string
+	value hclwrite.Tokens
+}
+
+// completed returns a fixed file, with further arguments in its first block.
+func completed(name string, arguments ...argument) []byte {
+	file, _ := hclwrite.ParseConfig(fixed(name), name, hcl.InitialPos)
+	for _, a := range arguments {
+		body := file.Body().Blocks()[0].Body()
+		body.AppendNewline()
+		body.SetAttributeRaw(a.name, a.value)
+	}
+	return file.Bytes()
+}
+
 // hclFile joins formatted pieces of HCL under the generated-code header.
 func hclFile(path string, pieces ...[]byte) fileset.File {
 	data := []byte("# " + fileset.Marker + "\n")

@@ -15,6 +15,7 @@ import (
 	"github.com/crd2sdk/crd2sdk/gen/internal/lower"
 	"github.com/crd2sdk/crd2sdk/gen/internal/names"
 	"github.com/crd2sdk/crd2sdk/gen/model"
+	"github.com/crd2sdk/crd2sdk/templates/go/decide"
 )
 
 func parseHCL(t *testing.T, name string, data []byte) *hclsyntax.Body {
@@ -70,7 +71,7 @@ func TestTextStaysText(t *testing.T) {
 		}
 		all, options := named(t, fields, round%2 == 0)
 		vars := map[string]cty.Value{}
-		for i, block := range parseHCL(t, "variables.tf", variables(all, options)).Blocks {
+		for i, block := range parseHCL(t, "variables.tf", variables(all, options, false)).Blocks {
 			name := block.Labels[0]
 			if _, twice := vars[name]; twice || !hclsyntax.ValidIdentifier(name) || slices.Contains([]string{"source", "version"}, name) {
 				t.Fatalf("bad variable name %q", name)
@@ -81,7 +82,7 @@ func TestTextStaysText(t *testing.T) {
 				t.Fatalf("description %q became %#v: %v", fields[i].Description, description, diags)
 			}
 		}
-		call := parseHCL(t, "main.tf", checkCall(ChartDir, text(""), valueOf(all))).Blocks[0]
+		call := parseHCL(t, "main.tf", completed("kind/main.tf", argument{"value", valueOf(all)})).Blocks[0]
 		value, diags := call.Body.Attributes["value"].Expr.Value(&hcl.EvalContext{Variables: map[string]cty.Value{"var": cty.ObjectVal(vars)}})
 		for i, field := range fields {
 			if diags.HasErrors() || !value.Type().HasAttribute(field.Name) || !value.GetAttr(field.Name).RawEquals(cty.NumberIntVal(int64(i))) {
@@ -95,9 +96,10 @@ func TestEqualRulesAreStoredOnce(t *testing.T) {
 	object := func(members ...model.Literal) *model.Type {
 		return &model.Type{Kind: model.Object, Fields: []*model.Field{{Name: "mode", Type: &model.Type{Kind: model.String, Enum: members}}}}
 	}
-	rules := newTable()
-	if first := rules.add(object(`"a"`)); first != rules.add(object(`"a"`)) || first == rules.add(object(`"b"`)) {
-		t.Errorf("objects must share a rule exactly when they allow the same values: %v", rules.lines)
+	root := &model.Type{Kind: model.Object, Fields: []*model.Field{{Name: "a", Type: object(`"a"`)}, {Name: "b", Type: object(`"b"`)}, {Name: "c", Type: object(`"a"`)}}}
+	rules := rulesOf(root)
+	if ids := rules[len(rules)-1].Fields; ids["a"] != ids["c"] || ids["a"] == ids["b"] {
+		t.Errorf("objects must share a rule exactly when they allow the same values: %+v", rules)
 	}
 }
 
@@ -112,10 +114,12 @@ func TestChartObjectsTakeWhatTheChartDoes(t *testing.T) {
 		{model.Type{Partial: true}, false, false},
 	} {
 		c.object.Kind, c.object.Fields = model.Object, []*model.Field{{Name: "name", Required: true, Type: &model.Type{Kind: model.String}}}
-		rules := newTable()
-		id := rules.add(&c.object)
-		if line := rules.lines[id]; strings.Contains(line, `"other":0`) == c.others || strings.Contains(line, `"required":["name"]`) != c.required {
-			t.Errorf("%+v has the rule %s", c.object, line)
+		takes := func(values string) bool {
+			tree := decide.ParseYAML([]byte(values))
+			return len(rulesOf(&c.object).Check(tree, tree)) == 0
+		}
+		if !takes("{name: a}") || takes("{name: 1}") || takes("{name: a, other: b}") != c.others || takes("{}") == c.required {
+			t.Errorf("%+v has the rules %+v", c.object, rulesOf(&c.object))
 		}
 	}
 }

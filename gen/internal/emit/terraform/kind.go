@@ -1,6 +1,7 @@
 package terraform
 
 import (
+	"encoding/json"
 	"maps"
 	"path"
 	"slices"
@@ -9,11 +10,16 @@ import (
 
 	"github.com/crd2sdk/crd2sdk/gen/internal/fileset"
 	"github.com/crd2sdk/crd2sdk/gen/model"
+	"github.com/crd2sdk/crd2sdk/internal/tfschema"
 )
 
 var kindOptions = []option{
 	{name: "wait_for_conditions", hclType: "map(string)", hclDefault: "{}",
 		description: `Status conditions to wait for after each write, such as { Ready = "True" }.`},
+	{name: "wait_for_fields", hclType: "map(string)", hclDefault: "{}",
+		description: `Fields to wait for likewise, such as { "status.phase" = "Running" }. The value "" stands for any.`},
+	{name: "wait_timeout", hclType: "string", hclDefault: "null",
+		description: "How long to wait for the operator, and then for the above, such as 90s. The provider's default is 10m."},
 	{name: "ignore_fields", hclType: "list(string)", hclDefault: "[]",
 		description: `Dotted paths, such as "spec.replicas", at which a change in the cluster is not drift.`},
 	{name: "field_manager", hclType: "string", hclDefault: `"terraform"`,
@@ -22,6 +28,8 @@ var kindOptions = []option{
 		description: "Whether to take back fields that someone else has changed. Without it, drift cannot be undone."},
 	{name: "keep_on_destroy", hclType: "bool", hclDefault: "false",
 		description: "Whether the object stays in the cluster when the module is destroyed."},
+	{name: "patch_existing", hclType: "bool", hclDefault: "false",
+		description: "Whether to set only these fields of an object that someone else makes. A destroy then removes only them."},
 }
 
 var otherFields = option{name: "other_fields", hclType: "any", hclDefault: "{}",
@@ -36,8 +44,11 @@ type kindModule struct {
 	options           []option
 }
 
+// KindDir returns the folder of a kind's module.
+func KindDir(resource *model.Resource) string { return path.Join("modules", resource.TerraformModule) }
+
 func newKindModule(resource *model.Resource) *kindModule {
-	m := &kindModule{Resource: resource, dir: path.Join("modules", resource.TerraformModule), options: kindOptions}
+	m := &kindModule{Resource: resource, dir: KindDir(resource), options: kindOptions}
 	for _, field := range resource.Inputs {
 		if field.Name == "metadata" {
 			field = writableMetadata(field, resource.CRD.Namespaced)
@@ -80,26 +91,25 @@ func writableMetadata(field *model.Field, namespaced bool) *model.Field {
 	return &model.Field{Name: field.Name, TerraformName: field.TerraformName, Type: metadata, Required: true, Description: "The object's name and other metadata."}
 }
 
-func (m *kindModule) files() (files []fileset.File, depth int) {
-	schema, depth := schemaFile(&model.Type{Kind: model.Object, Open: m.Type.Open, Fields: slices.Concat(m.constants, m.inputs)})
+// files takes the definition of the module's version.
+func (m *kindModule) files(pkg *model.Package, crd json.RawMessage) []fileset.File {
 	return []fileset.File{
-		hclFile(path.Join(m.dir, "main.tf"), fixed("kind/versions.tf"), fixed("kind/main.tf"), m.manifest()),
-		hclFile(path.Join(m.dir, "variables.tf"), variables(m.inputs, m.options)),
-		hclFile(path.Join(m.dir, "outputs.tf"), outputs(m.outputs(), "kubectl_manifest.this")),
-		{Path: path.Join(m.dir, schemaName), Data: schema},
+		hclFile(path.Join(m.dir, "main.tf"), fixed("kind/versions.tf"), completed("kind/main.tf", argument{"manifest", m.manifest()})),
+		hclFile(path.Join(m.dir, "variables.tf"), variables(m.inputs, m.options, false)),
+		hclFile(path.Join(m.dir, "outputs.tf"), outputs(m.outputs(), "crd2sdk_object.this")),
+		schemaFile(pkg, m.dir, tfschema.File{CRD: crd}),
 		{Path: path.Join(m.dir, "README.md"), Data: m.readme()},
-	}, depth
+	}
 }
 
-func (m *kindModule) manifest() []byte {
+func (m *kindModule) manifest() hclwrite.Tokens {
 	value := valueOf(slices.Concat(m.constants, m.inputs))
-	if m.Type.Open {
-		// Key by key, or a sensitive other_fields would mark the whole manifest, which the provider cannot mask.
-		others := expression("{ for key in nonsensitive(keys(var.other_fields)) : key => var.other_fields[key] }")
-		value = hclwrite.TokensForFunctionCall("merge", value, others)
+	if !m.Type.Open {
+		return value
 	}
-	subject := hclwrite.TokensForFunctionCall("format", text("%s %v"), text(m.CRD.Kind), expression(`try(coalesce(var.metadata.name), "(no name)")`))
-	return checkCall(m.dir, subject, value)
+	// Key by key, or a sensitive other_fields would hide the whole manifest.
+	others := expression("{ for key in nonsensitive(keys(var.other_fields)) : key => var.other_fields[key] }")
+	return hclwrite.TokensForFunctionCall("merge", value, others)
 }
 
 func (m *kindModule) outputs() []output {
@@ -108,7 +118,8 @@ func (m *kindModule) outputs() []output {
 	if m.CRD.Namespaced {
 		list = append(list, output{"namespace", "The object's namespace.", namespace})
 	}
-	list = append(list, output{"uid", "The object's UID.", reference("kubectl_manifest", "this", "uid")})
+	list = append(list, output{"uid", "The object's UID.", reference("crd2sdk_object", "this", "uid")},
+		output{"status", "The object's status, which is empty until its operator has written one.", expression("jsondecode(nonsensitive(crd2sdk_object.this.status))")})
 	for _, ref := range m.References {
 		entries := []hclwrite.ObjectAttrTokens{Attribute(ref.Name, name)}
 		if ref.Namespace != "" && m.CRD.Namespaced {

@@ -19,7 +19,7 @@ func rootReadme(pkg *model.Package, chart *chartModule, kinds []*kindModule) []b
 	file := hclwrite.NewEmptyFile()
 	var installs []hclwrite.Tokens
 	if len(pkg.Install.Extra) > 0 {
-		exampleCall(file, "crds", crdsDir, nil)
+		exampleCall(file, "crds", CRDsDir, nil)
 		installs = append(installs, reference("module", "crds"))
 	}
 	if chart != nil {
@@ -40,7 +40,7 @@ func rootReadme(pkg *model.Package, chart *chartModule, kinds []*kindModule) []b
 		p.printf("| [`%s`](%[1]s/README.md) | a release of the chart %s %s |\n", ChartDir, prose.Markdown(pkg.Install.Name), prose.Markdown(pkg.Install.Version))
 	}
 	if len(pkg.Install.Extra) > 0 {
-		p.printf("| `%s` | the CRDs that no chart ships; leave it out if something else installs them |\n", crdsDir)
+		p.printf("| `%s` | the CRDs that no chart ships; leave it out if something else installs them |\n", CRDsDir)
 	}
 	for _, kind := range kinds {
 		p.printf("| [`%s`](%[1]s/README.md) | %s, %s |\n", kind.dir, prose.Markdown(kind.CRD.Kind), prose.Code(kind.APIVersion()))

@@ -15,13 +15,14 @@ type option struct {
 	sensitive                              bool
 }
 
-func variables(inputs []*model.Field, options []option) []byte {
+// variables demands the required inputs, unless they may all come from elsewhere.
+func variables(inputs []*model.Field, options []option, allOptional bool) []byte {
 	file := hclwrite.NewEmptyFile()
 	for _, in := range inputs {
 		body := addBlock(file.Body(), "variable", in.TerraformName)
 		body.SetAttributeValue("description", cty.StringVal(describe(in)))
 		body.SetAttributeRaw("type", expression(typeConstraint(in.Type)))
-		if !in.Required {
+		if !in.Required || allOptional {
 			body.SetAttributeRaw("default", expression("null"))
 		}
 	}
@@ -63,7 +64,7 @@ func describe(in *model.Field) string {
 }
 
 // typeConstraint returns Terraform's own type where that loses nothing. All that holds an object is "any", and left
-// to the check module.
+// to the provider.
 func typeConstraint(typ *model.Type) string {
 	switch typ.Kind {
 	case model.String:

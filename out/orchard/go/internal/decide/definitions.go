@@ -6,10 +6,16 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"strings"
 )
 
-// helmManagers are the names under which Helm writes: its own, and those of the providers that embed it.
-var helmManagers = []string{"helm", "pulumi-resource-kubernetes"}
+// TerraformHelm starts the name under which Terraform's Helm provider writes. Its version follows.
+const TerraformHelm = "terraform-provider-helm"
+
+// isHelm knows the names under which Helm writes: its own, and those of the providers that embed it.
+func isHelm(manager string) bool {
+	return manager == "helm" || manager == "pulumi-resource-kubernetes" || strings.HasPrefix(manager, TerraformHelm)
+}
 
 // Matches reports whether a CRD's name fits any of some patterns, as for [path.Match].
 func Matches(patterns []string, name string) bool {
@@ -121,7 +127,7 @@ func (d *decider) lastWrite(live *CRD) (at Versions, isOwn bool) {
 	}
 	if d.Current != nil {
 		at.Chart = d.Current.Version
-		isOwn = live.owner() == d.Current.ID && live.schemaWrittenBy(helmManagers...)
+		isOwn = live.owner() == d.Current.ID && slices.ContainsFunc(live.writersOf("spec", "versions"), isHelm)
 	}
 	return at, isOwn || slices.Contains(d.memory.Patched, live.Name()) && live.schemaWrittenBy(applyManager)
 }

@@ -3,11 +3,14 @@
 package install
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+
+	"github.com/crd2sdk/crd2sdk/out/orchard/go/internal/decide"
 )
 
 // createAhead serves a first install with post-install hooks. If another operator is not ready for an object of the
@@ -27,12 +30,12 @@ func (s *chartSurvey) createAhead(before []pulumi.Resource) error {
 	}
 	labels, annotations := s.id.Marks()
 	marks := nest(resource.NewPropertyValue(map[string]any{"labels": labels, "annotations": annotations}), "metadata")
-	return forEach(objects, func(_ int, fields resource.PropertyValue) error {
-		o := objectRef{text(fields, "apiVersion"), text(fields, "kind"), text(fields, "metadata", "namespace"), text(fields, "metadata", "name")}
+	return forEach(objects, func(_ int, fields decide.Tree) error {
+		o := objectRef{fields.Text("apiVersion"), fields.Text("kind"), fields.Text("metadata", "namespace"), fields.Text("metadata", "name")}
 		if found, err := s.exists(o); found || err != nil {
 			return err
 		}
-		c, err := s.patch("ahead-"+groupKind(fields), o, "crd2sdk", layered(fields, marks), pulumi.DependsOn(before))
+		c, err := s.patch("ahead-"+fields.GroupKind(), o, "crd2sdk", layered(resource.NewPropertyValue(fields.Root), marks), pulumi.DependsOn(before))
 		if err != nil {
 			return err
 		}
@@ -40,9 +43,9 @@ func (s *chartSurvey) createAhead(before []pulumi.Resource) error {
 	})
 }
 
-func (s *chartSurvey) firstOfEachForeignKind() (objects []resource.PropertyValue) {
-	isSkippedByUpgrades := func(o resource.PropertyValue) bool {
-		return strings.Contains(hookEvents(o), "post-install") && !strings.Contains(hookEvents(o), "post-upgrade")
+func (s *chartSurvey) firstOfEachForeignKind() (objects []decide.Tree) {
+	isSkippedByUpgrades := func(o decide.Tree) bool {
+		return strings.Contains(o.HookEvents(), "post-install") && !strings.Contains(o.HookEvents(), "post-upgrade")
 	}
 	if s.ctx.DryRun() || s.steady || s.decision.Current != nil || s.isOn("disableWebhooks") || !slices.ContainsFunc(s.objects, isSkippedByUpgrades) {
 		return nil
@@ -57,8 +60,9 @@ func (s *chartSurvey) firstOfEachForeignKind() (objects []resource.PropertyValue
 		public, _ = s.render(masked)
 	}
 	for _, o := range s.objects {
-		sameKind := func(other resource.PropertyValue) bool { return groupKind(other) == groupKind(o) }
-		if slices.Contains(s.plan.Foreign, groupKind(o)) && hookEvents(o) == "" && !slices.ContainsFunc(objects, sameKind) && slices.ContainsFunc(public, o.DeepEquals) {
+		sameKind := func(other decide.Tree) bool { return other.GroupKind() == o.GroupKind() }
+		same := func(other decide.Tree) bool { return reflect.DeepEqual(other, o) }
+		if slices.Contains(s.plan.Foreign, o.GroupKind()) && o.HookEvents() == "" && !slices.ContainsFunc(objects, sameKind) && slices.ContainsFunc(public, same) {
 			objects = append(objects, o)
 		}
 	}

@@ -22,7 +22,7 @@ func (in *installation) installCRDs(arguments any) (*outcome, error) {
 	}
 	close(in.started)
 	excluded := texts(options, "excludeCrds")
-	if err := checkExcluded(excluded, in.plan.Extra); err != nil && !options.ContainsUnknowns() {
+	if err := decide.CheckExcluded(excluded, in.plan.Extra); err != nil && !options.ContainsUnknowns() {
 		return nil, err
 	}
 	names := slices.DeleteFunc(slices.Clone(in.plan.Extra), func(name string) bool { return decide.Matches(excluded, name) })

@@ -32,7 +32,7 @@ func newForecast(decision *decide.Decision, intent decide.Intent) forecast {
 }
 
 func (f forecast) misjudges(object resource.PropertyValue) bool {
-	outline, changing := f.outlines[groupKind(object)]
+	outline, changing := f.outlines[treeOf(object).GroupKind()]
 	_, version, _ := strings.Cut(text(object, "apiVersion"), "/")
 	return f.everything || changing && !outline.Stores(version, plain(object, nil))
 }
@@ -43,7 +43,7 @@ func (s *chartSurvey) repairsWebhook() bool {
 	if s.decision.Current == nil || s.objects == nil || s.decision.Current.ID != s.id {
 		return true
 	}
-	before := webhooksIn(s.live[s.id].objects)
+	before := webhooksIn(s.live[s.id].Objects)
 	if !slices.EqualFunc(before, webhooksIn(s.objects), resource.PropertyValue.DeepEquals) {
 		return true
 	}
@@ -66,12 +66,13 @@ func (s *chartSurvey) repairsWebhook() bool {
 }
 
 // webhooksIn returns the admission and conversion webhooks that objects configure.
-func webhooksIn(objects []resource.PropertyValue) (webhooks []resource.PropertyValue) {
-	for _, object := range objects {
+func webhooksIn(objects []decide.Tree) (webhooks []resource.PropertyValue) {
+	for _, tree := range objects {
+		object := resource.NewPropertyValue(tree.Root)
 		admission, _ := lookup(object, "webhooks")
 		if conversion, _ := lookup(object, "spec", "conversion", "webhook"); conversion.IsObject() {
 			webhooks = append(webhooks, withoutEmpty(conversion, true))
-		} else if admission.IsArray() && hookEvents(object) == "" {
+		} else if admission.IsArray() && tree.HookEvents() == "" {
 			webhooks = append(webhooks, withoutEmpty(admission, true).ArrayValue()...)
 		}
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
+	"github.com/crd2sdk/crd2sdk/out/orchard/go/internal/decide"
 	"github.com/crd2sdk/crd2sdk/out/orchard/go/internal/gate"
 	"github.com/crd2sdk/crd2sdk/out/orchard/go/internal/stack"
 	"github.com/crd2sdk/crd2sdk/out/orchard/go/internal/wire"
@@ -26,7 +27,7 @@ import (
 type installation struct {
 	ctx       *pulumi.Context
 	assets    fs.FS
-	plan      *plan
+	plan      *decide.Plan
 	name      string
 	component pulumi.ComponentResource
 	given     *pulumi.ResourceOptions
@@ -72,7 +73,7 @@ type Installed struct {
 // Chart registers component and its Helm release. values holds the typed values, and helmOptions, which may be nil,
 // the options of the release: as a struct, an output of one, or a map by their names on the wire.
 func Chart(ctx *pulumi.Context, assets fs.FS, name string, values, helmOptions any, component pulumi.ComponentResource, opts []pulumi.ResourceOption) (*Installed, error) {
-	in, err := begin(ctx, assets, name, component, opts, func(p *plan) string { return p.Token })
+	in, err := begin(ctx, assets, name, component, opts, func(p *decide.Plan) string { return p.Token })
 	if err != nil {
 		return nil, err
 	}
@@ -108,7 +109,7 @@ type CRDOptions struct {
 // CRDs registers component, and applies the CRDs that the SDK's chart, if it has one, does not ship.
 // options are [CRDOptions], or an input with the same keys.
 func CRDs(ctx *pulumi.Context, assets fs.FS, name string, options any, component pulumi.ComponentResource, opts []pulumi.ResourceOption) (*Installed, error) {
-	in, err := begin(ctx, assets, name, component, opts, func(p *plan) string { return p.CRDsToken })
+	in, err := begin(ctx, assets, name, component, opts, func(p *decide.Plan) string { return p.CRDsToken })
 	if err != nil {
 		return nil, err
 	}
@@ -121,10 +122,13 @@ func CRDs(ctx *pulumi.Context, assets fs.FS, name string, options any, component
 	return &Installed{Install: install}, ctx.RegisterResourceOutputs(component, pulumi.Map{recordKey: in.recordOnce(done)})
 }
 
-func begin(ctx *pulumi.Context, assets fs.FS, name string, component pulumi.ComponentResource, opts []pulumi.ResourceOption, token func(*plan) string) (*installation, error) {
+func begin(ctx *pulumi.Context, assets fs.FS, name string, component pulumi.ComponentResource, opts []pulumi.ResourceOption, token func(*decide.Plan) string) (*installation, error) {
+	assets, err := fs.Sub(assets, "internal/assets")
+	if err != nil {
+		return nil, err
+	}
 	in := &installation{ctx: ctx, assets: assets, name: name, component: component, started: make(chan struct{}), unlock: map[string]func(){}}
-	var err error
-	if in.plan, err = readPlan(assets); err != nil {
+	if in.plan, err = decide.ReadPlan(assets); err != nil {
 		return nil, err
 	}
 	if in.given, err = pulumi.NewResourceOptions(opts...); err != nil {

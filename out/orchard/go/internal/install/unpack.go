@@ -15,7 +15,7 @@ const sharedFolder = "/tmp"
 
 // unpack writes a copy of the chart from the SDK's assets where the provider can read it, and returns its path.
 func (in *installation) unpack(archive string) (string, error) {
-	data, err := fs.ReadFile(in.assets, assetsFolder+archive)
+	data, err := fs.ReadFile(in.assets, archive)
 	if err != nil {
 		return "", err
 	}
