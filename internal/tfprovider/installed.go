@@ -60,7 +60,8 @@ func (*installedResource) Schema(_ context.Context, _ resource.SchemaRequest, re
 		"revision": schema.Int64Attribute{Required: true, Description: "The release's revision, as the Helm provider has it."},
 		"witness": schema.BoolAttribute{Optional: true,
 			Description: "An input of the release that it ignores once it exists. So a first plan knows it only if the state has the release."},
-		"afterwards": schema.StringAttribute{Required: true, Sensitive: true, Description: "What crd2sdk_install has left to do."},
+		"adopt_release": optionalFlag(""),
+		"afterwards":    schema.StringAttribute{Required: true, Sensitive: true, Description: "What crd2sdk_install has left to do."},
 	}}
 }
 
@@ -74,18 +75,30 @@ func (s *survey) checkCluster(ctx context.Context, block attributes) error {
 	return err
 }
 
-// ModifyPlan can stop a run before any write where the release is in the state already, as when it was made by an older module.
+// checkVacant refuses a release that runs and is not in the state. The install cannot tell that of one that Terraform has made.
+func (s *survey) checkVacant(ctx context.Context, block attributes) error {
+	live, err := s.release(ctx, releaseID(block))
+	if live != nil && live.Deployed > 0 && live.Status != "uninstalled" && plain(block["adopt_release"]) == false {
+		return fmt.Errorf("the cluster already has the Helm release %s, and the state does not. If no other configuration has it, as after "+
+			"a run that was killed, set helm_adopt_release to take it over. If the state has it elsewhere, add a moved block", live.ID)
+	}
+	return err
+}
+
+// ModifyPlan stops a first run before any write, where the state and the cluster disagree about the release.
 func (r *installedResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
 	block := attributesOf(req.Plan.Raw)
-	if req.Plan.Raw.IsNull() || !req.State.Raw.IsNull() || !block.areKnown("name", "namespace", "witness") {
+	if req.Plan.Raw.IsNull() || !req.State.Raw.IsNull() || !block.areKnown("name", "namespace") {
 		return
 	}
 	s, err := r.survey(ctx, true)
-	if err == nil {
+	if err == nil && block.areKnown("witness") {
 		err = s.checkCluster(ctx, block)
+	} else if err == nil {
+		err = s.checkVacant(ctx, block)
 	}
 	if !errors.Is(err, errUndecided) {
-		report(&resp.Diagnostics, "The providers disagree", err)
+		report(&resp.Diagnostics, "The install cannot go ahead", err)
 	}
 }
 

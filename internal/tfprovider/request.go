@@ -136,7 +136,8 @@ func (s *chartSurvey) findReleases(ctx context.Context, saved attributes) (memor
 		memory.Release, cluster.Releases[before] = &before, own.Release
 	}
 	if s.occupant != nil {
-		memory.Interrupted, cluster.Releases[s.id] = s.notes.Began && s.occupant.byTerraform, s.occupant.Release
+		// A run that is killed may have saved no state at all.
+		memory.Interrupted, cluster.Releases[s.id] = s.occupant.byTerraform, s.occupant.Release
 	}
 	return memory, cluster, nil
 }

@@ -27,6 +27,10 @@ func upgradeAddsAFieldAndAVersion(s *site) {
 	// Even with no preview, the refusal comes before any CRD goes back.
 	s.wantFailure(s.run(up, first...), "runs chart folder 2.0.0", "downgrade it to 1.0.0")
 	s.wantPrinted("v1 v2", "get", "crd", "sheets.folder.example.test", "-o", "jsonpath={.spec.versions[*].name}")
+	if !s.inPulumi() {
+		// Terraform plans the configuration before it destroys, so that must be one that it takes.
+		s.wantNoChanges(second...)
+	}
 	s.run(destroy).Must(s)
 	survives()
 }

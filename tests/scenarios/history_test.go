@@ -90,6 +90,12 @@ func releaseIsAdoptedFromHelm(s *site) {
 	s.wantKeptSecret("a-secret")
 	s.run(refresh).Must(s)
 	s.wantKeptSecret("a-secret")
+	if !s.inPulumi() {
+		// Terraform saves that the option has gone, and leaves the release alone.
+		if output := s.run(up, sdk.install(values, nil)).Must(s).Output; strings.Contains(output, "helm_release.this: Modifying") {
+			s.Errorf("the release was upgraded:\n%s", output)
+		}
+	}
 	s.wantNoChanges(sdk.install(values, nil))
 	if s.live(s.notePath()).UID != note || s.live(s.configMapPath("once")).UID != once {
 		s.Error("the release was installed again")

@@ -67,8 +67,8 @@ func renamingKeepsTheRelease(s *site) {
 }
 
 func previewBeforeTheClusterExists(s *site) {
-	result := s.run(preview, provider("later", object{"kubeconfig": unknown()}),
-		from("chart-switched", "Switched", "switched", object{"helmOptions": object{"namespace": unknown(), "deleteCrds": true}}).on("later")).Must(s)
+	install := switched("switched", s.publish("chart-switched", "1.2.0"), "", object{}, object{"namespace": unknown(), "deleteCrds": true})
+	result := s.run(preview, provider("later", object{"kubeconfig": unknown()}), install.on("later")).Must(s)
 	// They are the release and, in Pulumi, the stack, the provider and the component.
 	if len(result.Changes) != 1 || result.Changes["create"] != either(s, 4, 1) {
 		s.Errorf("changes: %v\n%s", result.Changes, result.Output)

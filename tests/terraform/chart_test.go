@@ -43,9 +43,9 @@ func TestChartFromInstallToBumpToDestroy(t *testing.T) {
 	cfg := &config.Config{Name: "shed", Chart: config.Chart{Ref: chart}}
 	w.generate(".", cfg)
 	w.write("later.tf", later)
-	w.write("main.tf", strings.Replace(fmt.Sprintf(shed, ""), "user = null", "usr = null", 1))
+	w.write("main.tf", strings.Replace(fmt.Sprintf(shed, ""), "user = null", `usr = "a"`, 1))
 	w.run(0, "init")
-	expectText(t, w.plan(invalid), "auth.usr: no such field")
+	expectText(t, w.plan(invalid), `auth.usr: unknown field; did you mean "user"?`)
 
 	w.write("main.tf", fmt.Sprintf(shed, "weight = 1"))
 	output := w.apply()
@@ -63,7 +63,7 @@ func TestChartFromInstallToBumpToDestroy(t *testing.T) {
 	}
 	stale, err := gen.Check(t.Context(), cfg, gen.Options{})
 	w.must(err)
-	expectText(t, strings.Join(stale.Changes.Changed, " "), "chart/crds/tools.shed.example.com.json", "tool/schema.json", "chart/locals.tf")
+	expectText(t, strings.Join(stale.Changes.Changed, " "), "chart/crds/tools.shed.example.com.json", "tool/schema.json", "chart/install.json")
 	w.generate(".", cfg)
 	w.write("main.tf", fmt.Sprintf(shed, "teeth = 40"))
 	output += w.apply()

@@ -4,23 +4,20 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
-	"github.com/crd2sdk/crd2sdk/gen/diag"
-	"github.com/crd2sdk/crd2sdk/internal/yamldoc"
 	"github.com/crd2sdk/crd2sdk/tests/internal/corpus"
+	"github.com/crd2sdk/crd2sdk/tests/internal/roundtrip"
 )
 
 var projects = flag.String("projects", "karpenter traefik-2.2", "the corpus projects to test, or nothing for all")
 
-// TestCorpus formats and validates every module of a project, and plans its chart and all of upstream's examples.
+// TestCorpus formats and validates every module of a project, and plans its chart and upstream's examples as convert prints them.
 func TestCorpus(t *testing.T) {
 	if os.Getenv("CORPUS") == "" {
 		t.Skip("needs $CORPUS")
@@ -42,81 +39,68 @@ func checkProject(t *testing.T, project corpus.Project) {
 	w := newWorkspace(t)
 	cfg := project.Config()
 	w.generate(".", &cfg)
+	if len(project.Examples) > 0 {
+		converted, err := roundtrip.Convert(t.Context(), &cfg, "hcl", project.Examples)
+		w.must(err)
+		// Each source leads from the working directory, which is not the workspace.
+		w.write("main.tf", regexp.MustCompile(`source = "[^"]*/modules/`).ReplaceAllString(string(converted.Source), `source = "./modules/`))
+		secrets, err := json.Marshal(roundtrip.SecretConfig(converted, project.Examples))
+		w.must(err)
+		w.write("terraform.tfvars.json", string(secrets))
+	}
 	w.run(0, "fmt", "-check", "-diff", "-recursive")
 
-	// The README is how users find the module for a kind.
-	folders := map[string]string{}
-	rows := regexp.MustCompile("\\| \\[`(modules/.*?)`\\].*? \\| (\\w+), `(.*)` \\|")
-	for _, row := range rows.FindAllStringSubmatch(w.read(filepath.Join(w.dir, "README.md")), -1) {
-		folders[row[3]+" "+row[2]] = row[1]
+	var others strings.Builder
+	folders := regexp.MustCompile("(?m)^\\| \\[?`(modules/.*?)`").FindAllStringSubmatch(w.read(filepath.Join(w.dir, "README.md")), -1)
+	for i, row := range folders {
+		// The installs are planned, and the kinds only validated.
+		count := map[bool]int{true: 1}[strings.Count(row[1], "/") == 1]
+		fmt.Fprintf(&others, "module \"other%d\" {\n  source = \"./%s\"\n  count = %d\n%s}\n", i, row[1], count, requiredArguments(w, row[1]))
 	}
-	var main strings.Builder
-	call := func(name, folder, arguments string) {
-		fmt.Fprintf(&main, "module %q {\n  source = \"./%s\"\n%s}\n", name, folder, arguments)
-	}
-	for _, name := range []string{"chart", "crds"} {
-		if _, err := os.Stat(filepath.Join(w.dir, "modules", name)); err == nil {
-			call(name, "modules/"+name, requiredArguments(w, "modules/"+name, "{}"))
-		}
-	}
-	examples := project.Examples
-	unused := maps.Clone(folders)
-	for i, example := range examples {
-		name := fmt.Sprint("example", i)
-		kind, arguments := exampleArguments(w, example, name+".json", folders)
-		call(name, folders[kind], arguments)
-		delete(unused, kind)
-	}
-	for i, folder := range slices.Sorted(maps.Values(unused)) {
-		call(fmt.Sprint("unused", i), folder, "  count = 0\n"+requiredArguments(w, folder, "null"))
-	}
-	w.write("main.tf", main.String())
+	w.write("others.tf", others.String())
 	w.run(0, "init")
 	w.run(0, "validate")
-	began := time.Now()
-	output := w.plan(changes)
-	if got := strings.Count(output, "kubectl_manifest.this will be created"); got != len(examples) {
-		t.Errorf("%d of %d examples were planned", got, len(examples))
+	w.plan(changes, "-out=plan")
+
+	var plan struct {
+		Changes []struct {
+			Change struct {
+				After struct{ Manifest json.RawMessage }
+			}
+		} `json:"resource_changes"`
 	}
-	t.Logf("%d kind modules valid; %d examples planned in %s", len(folders), len(examples), time.Since(began).Round(100*time.Millisecond))
+	w.must(json.Unmarshal([]byte(w.run(0, "show", "-json", "plan")), &plan))
+	var planned []json.RawMessage
+	for _, resource := range plan.Changes {
+		planned = append(planned, resource.Change.After.Manifest)
+	}
+	exact, err := roundtrip.Match(project.Examples, asSent(w, slices.DeleteFunc(planned, func(manifest json.RawMessage) bool { return manifest == nil })))
+	w.must(err)
+	t.Logf("%d modules valid; %d of %d examples planned exactly", len(folders), exact, len(project.Examples))
+}
+
+// asSent drops the variables that are not set.
+func asSent(w *workspace, manifests []json.RawMessage) []json.RawMessage {
+	for i, manifest := range manifests {
+		var fields map[string]json.RawMessage
+		w.must(json.Unmarshal([]byte(strings.ReplaceAll(string(manifest), `"!!null"`, "null")), &fields))
+		for key, value := range fields {
+			if string(value) == "null" {
+				delete(fields, key)
+			}
+		}
+		var err error
+		manifests[i], err = json.Marshal(fields)
+		w.must(err)
+	}
+	return manifests
 }
 
 // requiredArguments sets each variable that has no default.
-func requiredArguments(w *workspace, folder, value string) string {
-	variables, _ := os.ReadFile(filepath.Join(w.dir, folder, "variables.tf"))
+func requiredArguments(w *workspace, folder string) string {
 	var arguments strings.Builder
-	for _, match := range regexp.MustCompile(`variable "(.*)" \{\n.*\n.*\n\}`).FindAllSubmatch(variables, -1) {
-		fmt.Fprintf(&arguments, "  %s = %s\n", match[1], value)
+	for _, match := range regexp.MustCompile(`variable "(.*)" \{\n.*\n.*\n\}`).FindAllStringSubmatch(w.read(filepath.Join(w.dir, folder, "variables.tf")), -1) {
+		fmt.Fprintf(&arguments, "  %s = null\n", match[1])
 	}
 	return arguments.String()
-}
-
-// exampleArguments saves a manifest as JSON, and returns the arguments that pass it to its module.
-func exampleArguments(w *workspace, example yamldoc.File, file string, folders map[string]string) (kind, arguments string) {
-	var diags diag.List
-	roots := yamldoc.Parse(example.Name, example.Data, &diags)
-	w.must(diags.Err())
-	var object map[string]any
-	w.must(json.Unmarshal(yamldoc.JSON(roots[0]), &object))
-	kind = fmt.Sprint(object["apiVersion"], " ", object["kind"])
-
-	// Upstream's examples are lax about what the server ignores or sets.
-	metadata := object["metadata"].(map[string]any)
-	delete(metadata, "creationTimestamp")
-	if metadata["name"] == nil {
-		metadata["name"] = "example"
-		delete(metadata, "generateName")
-	}
-	if !strings.Contains(w.read(filepath.Join(w.dir, folders[kind], "outputs.tf")), `output "namespace"`) {
-		delete(metadata, "namespace")
-	}
-	data, err := json.Marshal(object)
-	w.must(err)
-	w.write(file, string(data))
-	for _, key := range slices.Sorted(maps.Keys(object)) {
-		if key != "apiVersion" && key != "kind" && key != "status" {
-			arguments += fmt.Sprintf("  %s = jsondecode(file(%q)).%[1]s\n", key, file)
-		}
-	}
-	return kind, arguments
 }

@@ -48,11 +48,13 @@ func TestExampleInOneApply(t *testing.T) {
 
 	// The chart refuses its two switches for CRDs together, so the module must yield to the caller's.
 	w.write("switch_override.tf", `module "cert_manager" { installCRDs = true }`)
-	expectHidden(t, w.plan(changes), `"crds":`)
+	w.plan(changes, "-out=plan")
+	expectHidden(t, w.run(0, "show", "-json", "plan"), `{\"crds\":{\"enabled\":true`)
 	w.write("switch_override.tf", "")
 
 	planned := w.plan(changes, "-out=plan")
-	expectText(t, planned, "4 to add", `"crds": "enabled": true`, "ingressClassName: nginx", "email: (sensitive value)")
+	expectText(t, w.run(0, "show", "-json", "plan"), `{\"crds\":{\"enabled\":true`)
+	expectText(t, planned, `ingressClassName = "nginx"`, "email = (sensitive value)")
 	expectHidden(t, planned, "private@")
 
 	var output bytes.Buffer
@@ -60,7 +62,8 @@ func TestExampleInOneApply(t *testing.T) {
 	apply.Stdout, apply.Stderr = &output, &output
 	w.must(apply.Start())
 	certmanager.InjectCA(t, c, "cert-manager", webhook)
-	time.Sleep(12 * time.Second)
+	rig.Eventually(t, "the second release", func() bool { return c.Get(t, "/apis/networking.k8s.io/v1/ingressclasses/nginx", nil) })
+	time.Sleep(3 * time.Second)
 	const issuer = "/apis/cert-manager.io/v1/clusterissuers/acme"
 	if c.Get(t, issuer, nil) {
 		t.Error("the issuer got in without its webhook")
@@ -78,7 +81,7 @@ func TestExampleInOneApply(t *testing.T) {
 	w.plan(noChanges)
 
 	c.Send(t, http.MethodPatch, issuer, `{"spec": {"acme": {"email": "by-hand@example.com"}}}`)
-	expectText(t, w.apply(), "module.issuer.kubectl_manifest.this will be updated in-place", "0 added, 1 changed, 0 destroyed")
+	expectText(t, w.apply(), "module.issuer.crd2sdk_object.this will be updated in-place", "0 added, 1 changed, 0 destroyed")
 	if got := c.Kubectl(t, "get", "clusterissuer", "acme", "-o", "jsonpath={.spec.acme.email}"); got != "private@example.com" {
 		t.Errorf("the drift was not undone: %s", got)
 	}
@@ -87,8 +90,8 @@ func TestExampleInOneApply(t *testing.T) {
 	expectHidden(t, destroyed, "private@")
 	rest := destroyed
 	for _, event := range []string{
-		"module.certificate.kubectl_manifest.this: Destruction complete", "module.issuer.kubectl_manifest.this: Destroying",
-		"module.issuer.kubectl_manifest.this: Destruction complete", "module.cert_manager.helm_release.this: Destroying",
+		"module.certificate.crd2sdk_object.this: Destruction complete", "module.issuer.crd2sdk_object.this: Destroying",
+		"module.issuer.crd2sdk_object.this: Destruction complete", "module.cert_manager.helm_release.this: Destroying",
 	} {
 		var found bool
 		if _, rest, found = strings.Cut(rest, event); !found {

@@ -11,7 +11,7 @@ import (
 // later holds values that are unknown until apply. Through JSON, even their types are.
 const later = `
 resource "terraform_data" "later" {
-  input = { text = "late", tags = ["x"], owner = { name = "late" }, parts = [{ name = "late" }] }
+  input = { text = "late", none = null, tags = ["x"], owner = { name = "late" }, parts = [{ name = "late" }] }
 }
 
 locals {
@@ -35,31 +35,34 @@ func gadgetWorkspace(t *testing.T, main string) *workspace {
 func TestMistakesFailThePlanAndNameTheirPath(t *testing.T) {
 	t.Parallel()
 	mistakes := [][2]string{
-		{`{ mode = "fast", nte = "a" }`, "spec.nte: no such field; the fields here are code, "},
-		{`{ mode = "fast", unset = null }`, "spec.unset: no such field"},
+		{`{ mode = "fast", nte = "a" }`, `spec.nte: unknown field; did you mean "note"?`},
 		{`{ mode = "Fast" }`, `spec.mode: must be one of "fast", "<slow>", ""`},
-		{`{ mode = "fast", code = 303 }`, "spec.code: must be one of 301, 302"},
-		{`{ mode = "fast", size = 1.5 }`, "spec.size: must be a whole number"},
-		{`{ mode = "fast", ratio = "1" }`, "spec.ratio: must be a number"},
-		{`{ mode = "fast", lit = "true" }`, "spec.lit: must be true or false"},
-		{`{ mode = "fast", port = true }`, "spec.port: must be a string or a whole number"},
-		{`{ mode = "fast", tags = "a" }`, "spec.tags: must be a list"},
-		{`{ mode = "fast", tags = ["a", null] }`, "spec.tags[1]: must be a string"},
-		{`{ mode = "fast", labels = { a = {} } }`, "spec.labels.a: must be a string"},
-		{`{ mode = "fast", owner = ["a"] }`, "spec.owner: must be an object"},
-		{`{ mode = "fast", parts = [{ name = "a" }, { name = null }] }`, "spec.parts[1].name: is required"},
-		{`{ mode = "fast", parts = toset([{ name = "a", pins = { p = { volt = 1 } } }]) }`, "spec.parts[0].pins.p.volt: no such field"},
-		{`{}`, "spec.mode: is required"},
-		{`null`, "is not valid: spec: is required"},
-		{`"fast"`, "is not valid: spec: must be an object"},
+		{`{ mode = "fast", code = 303 }`, `spec.code: must be one of "301", "302"`},
+		{`{ mode = "fast", size = 1.5 }`, "spec.size: must be of type integer"},
+		{`{ mode = "fast", size = 101 }`, "spec.size: should be less than or equal to 100"},
+		{`{ mode = "fast", serial = sensitive("hunter2") }`, "spec.serial: should match '^[A-Z]+$'"},
+		{`{ mode = "fast", lit = true }`, "spec.lit: a lit gadget needs a note"},
+		{`{ mode = "fast", ratio = "1" }`, "spec.ratio: must be of type number"},
+		{`{ mode = "fast", lit = "true" }`, "spec.lit: must be of type boolean"},
+		{`{ mode = "fast", port = true }`, "spec.port: must be of type integer or string"},
+		{`{ mode = "fast", tags = "a" }`, "spec.tags: must be of type array"},
+		{`{ mode = "fast", tags = ["a", null] }`, "spec.tags[1]: must be of type string"},
+		{`{ mode = "fast", labels = { a = {} } }`, "spec.labels.a: must be of type string"},
+		{`{ mode = "fast", owner = ["a"] }`, "spec.owner: must be of type object"},
+		{`{ mode = "fast", parts = [{ name = "a" }, { name = null }] }`, "spec.parts[1].name: required field is missing"},
+		{`{ mode = "fast", parts = toset([{ name = "a", pins = { p = { volt = 1 } } }]) }`, "spec.parts[0].pins.p.volt: unknown field"},
+		{`{}`, "spec.mode: required field is missing"},
+		{`null`, " spec: required field is missing"},
+		{`"fast"`, " spec: must be of type object"},
 		// Sensitive and unknown values must not hide a mistake, whether it is in them or beside them.
-		{`sensitive({ mode = "fast", owner = { tokn = "hunter2" } })`, "spec.owner.tokn: no such field"},
-		{`{ mode = "fast", parts = [{ name = "a", pins = { q = { volts = sensitive("hunter2") } } }] }`, "spec.parts[0].pins.q.volts: must be a number"},
-		{`{ mode = "fast", noet = local.later.text }`, "spec.noet: no such field"},
-		{`{ mode = local.later.text, note = sensitive(["hunter2"]) }`, "spec.note: must be a string"},
+		{`sensitive({ mode = "fast", owner = { tokn = "hunter2" } })`, "spec.owner.tokn: unknown field"},
+		{`{ mode = "fast", parts = [{ name = "a", pins = { q = { volts = sensitive("hunter2") } } }] }`, "spec.parts[0].pins.q.volts: must be of type number"},
+		{`{ mode = "fast", noet = local.later.text }`, "spec.noet: unknown field"},
+		{`{ mode = local.later.text, note = sensitive(["hunter2"]) }`, "spec.note: must be of type string"},
 		{`{ mode = "fast", tags = local.later.tags, owner = local.later.owner, parts = [{ name = local.later.text, pins = { r = 1 } }] }`,
-			"spec.parts[0].pins.r: must be an object"},
-		{`{ mode = "fast", parts = local.later.parts, owner = { namr = "a" } }`, "spec.owner.namr: no such field"},
+			"spec.parts[0].pins.r: must be of type object"},
+		{`{ mode = "fast", parts = local.later.parts, owner = { namr = "a" } }`, "spec.owner.namr: unknown field"},
+		{`{ mode = local.later.text, owner = { token = sensitive("!hunter2") } }`, "spec.owner: the token (redacted) is revoked"},
 	}
 	var main strings.Builder
 	for i, mistake := range mistakes {
@@ -70,7 +73,7 @@ func TestMistakesFailThePlanAndNameTheirPath(t *testing.T) {
 	for _, mistake := range mistakes {
 		expectText(t, output, mistake[1])
 	}
-	expectText(t, output, "Gadget case0 is not valid", "metadata.nam: no such field", "metadata.name: is required")
+	expectText(t, output, "Gadget case0 is not valid with module.case0.crd2sdk_object.this", "metadata.nam: unknown field")
 	expectHidden(t, output, "hunter2")
 	if got := strings.Count(output, "\nError: "); got != len(mistakes)+1 {
 		t.Errorf("%d errors for %d mistakes:\n%s", got, len(mistakes)+1, output)
@@ -80,7 +83,7 @@ func TestMistakesFailThePlanAndNameTheirPath(t *testing.T) {
 func TestWhatIsSent(t *testing.T) {
 	t.Parallel()
 	cases := []struct{ name, spec, want string }{
-		{"unset", `{ mode = "<slow>", size = null, note = null, owner = { name = null } }`, `{"mode":"\u003cslow\u003e","owner":{},"size":7}`},
+		{"unset", `{ mode = "<slow>", size = null, note = null, owner = { name = null }, unheardOf = null }`, `{"mode":"\u003cslow\u003e","owner":{},"size":7}`},
 		{"zero", `{ mode = "", size = 0, ratio = 0, lit = false, note = "", tags = [], labels = {}, limit = "!!null" }`,
 			`{"labels":{},"limit":null,"lit":false,"mode":"","note":"","ratio":0,"size":0,"tags":[]}`},
 		{"text", `{ mode = "fast", note = "\"a\":null,} $${b}\n no ", tags = ["a,", ":null", "no", "010"], port = "80", extra = { a = [1, { b = 2.5 }] } }`,
@@ -89,6 +92,10 @@ func TestWhatIsSent(t *testing.T) {
 			`{"mode":"fast","note":"late","owner":{"token":"hunter2late"},"parts":[{"name":"late"}],"size":7,"tags":["x"]}`},
 		{"sensitive", `{ mode = "fast", note = "shown", owner = { token = sensitive("hunter2") }, parts = [{ name = sensitive("hunter2") }], labels = { "a.b" = sensitive("hunter2") }, extra = { a = { b = sensitive("hunter2") } } }`,
 			`{"extra":{"a":{"b":"hunter2"}},"labels":{"a.b":"hunter2"},"mode":"fast","note":"shown","owner":{"token":"hunter2"},"parts":[{"name":"hunter2"}],"size":7}`},
+		{"numbers", `{ mode = "fast", ratio = 0.1, big = 9007199254740993 }`, `{"big":9007199254740993,"mode":"fast","ratio":0.1,"size":7}`},
+		// No rule may take an unknown for a value that breaks it.
+		{"rules", `{ mode = "fast", lit = true, note = local.later.text, size = length(local.later.tags), serial = upper(local.later.text), link = { url = local.later.text, path = local.later.none } }`,
+			`{"link":{"url":"late"},"lit":true,"mode":"fast","note":"late","serial":"LATE","size":1}`},
 		{"dotted", `{ mode = "fast", "dotted.key" = sensitive("hunter2") }`, `{"dotted.key":"hunter2","mode":"fast","size":7}`},
 		{"whole", `sensitive({ mode = "fast", note = "hunter2" })`, `{"mode":"fast","note":"hunter2","size":7}`},
 	}
@@ -98,7 +105,7 @@ func TestWhatIsSent(t *testing.T) {
 	}
 	w := gadgetWorkspace(t, strings.Replace(main.String(), "  spec =", "  count_value = 3\n  spec =", 1))
 	output := w.apply()
-	expectText(t, output, "note: shown")
+	expectText(t, output, `note = "shown"`)
 	for _, test := range cases {
 		if got := w.cluster.Kubectl(t, "get", "gadget", test.name, "-o", "jsonpath={.spec}"); got != test.want {
 			t.Errorf("%s: sent %s, want %s", test.name, got, test.want)
@@ -108,11 +115,6 @@ func TestWhatIsSent(t *testing.T) {
 		t.Errorf("count is %q", got)
 	}
 	w.plan(noChanges)
-
-	// The provider saves an update in the state even when the server has refused it. It must not be lost.
-	w.write("main.tf", strings.Replace(main.String(), "size = 0", "size = 101", 1))
-	expectText(t, w.run(1, "apply", "-auto-approve", "-var=apply_retry_count=0"), "spec.size: Invalid value")
-	expectText(t, w.plan(changes), "module.zero.kubectl_manifest.this will be updated")
 
 	w.write("main.tf", strings.ReplaceAll(main.String(), "hunter2", "hunter3"))
 	expectHidden(t, output+w.apply()+w.destroy(), "hunter")

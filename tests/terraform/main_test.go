@@ -1,4 +1,5 @@
-// Package terraform_test runs generated modules with OpenTofu, the real providers and a real API server.
+// Package terraform_test runs generated modules with OpenTofu and Terraform, the real providers and a real API server.
+// What the modules share with the Pulumi SDKs is in tests/scenarios.
 package terraform_test
 
 import (
@@ -23,11 +24,13 @@ type workspace struct {
 	cluster *rig.Cluster
 	dir     string
 	env     []string
+	// program is tofu, unless a test wants Terraform itself.
+	program string
 }
 
 func newWorkspace(t *testing.T) *workspace {
 	t.Helper()
-	return &workspace{t: t, env: tofu.Env(t), cluster: rig.Shared(t), dir: t.TempDir()}
+	return &workspace{t: t, env: tofu.Env(t), cluster: rig.Shared(t), dir: t.TempDir(), program: "tofu"}
 }
 
 func (w *workspace) must(err error) {
@@ -59,7 +62,7 @@ func (w *workspace) read(path string) string {
 }
 
 func (w *workspace) command(verb string, args ...string) *exec.Cmd {
-	cmd := w.cluster.Command(w.t, "tofu", append([]string{verb, "-no-color"}, args...)...)
+	cmd := w.cluster.Command(w.t, w.program, append([]string{verb, "-no-color"}, args...)...)
 	cmd.Dir = w.dir
 	cmd.Env = append(slices.Concat(cmd.Env, w.env), "TF_VAR_kubeconfig="+w.cluster.Kubeconfig)
 	return cmd
@@ -71,7 +74,7 @@ func (w *workspace) run(exitCode int, verb string, args ...string) string {
 	cmd := w.command(verb, args...)
 	output, err := cmd.CombinedOutput()
 	if cmd.ProcessState.ExitCode() != exitCode {
-		w.t.Fatalf("tofu %s: %v, want exit status %d\n%s", verb, err, exitCode, output)
+		w.t.Fatalf("%s %s: %v, want exit status %d\n%s", w.program, verb, err, exitCode, output)
 	}
 	return string(output)
 }
@@ -96,6 +99,12 @@ func (w *workspace) apply() string {
 func (w *workspace) destroy() string {
 	w.t.Helper()
 	return w.run(0, "destroy", "-auto-approve")
+}
+
+// failedApply returns the output of an apply that must fail.
+func (w *workspace) failedApply() string {
+	w.t.Helper()
+	return w.run(1, "apply", "-auto-approve")
 }
 
 // expectText ignores where lines are wrapped.

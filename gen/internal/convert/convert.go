@@ -98,7 +98,7 @@ func Read(pkg *model.Package, files []yamldoc.File, running Running, diags *diag
 	if len(p.Objects) == 0 && !p.InstallsCRDs && diags.Err() == nil {
 		diags.Errorf(diag.Pos{File: r.file}, "there is no object to convert")
 	}
-	r.carryOver(running.Import)
+	r.carryOver(running)
 	r.link()
 	return p
 }

@@ -18,6 +18,8 @@ type Running struct {
 	State *yamldoc.File
 	// Import means that the objects which are in no stack exist too.
 	Import bool
+	// ImportsAny says that an import is safe for any object, as it is in Terraform.
+	ImportsAny bool
 }
 
 // stack is the Kubernetes objects of a stack's state.
@@ -79,19 +81,19 @@ func (s *stack) named(id identity) []*saved {
 }
 
 // carryOver gives each object that is running already the option that keeps it from being deleted or created again.
-func (r *reader) carryOver(imports bool) {
+func (r *reader) carryOver(running Running) {
 	// Objects that name a namespace choose first, which leaves fewer for the others to choose from.
 	for _, namesNamespace := range []bool{true, false} {
 		for _, o := range r.program.Objects {
 			if (o.id.namespace != "") == namesNamespace {
-				r.carry(o, imports)
+				r.carry(o, running.Import, running.ImportsAny)
 			}
 		}
 	}
 	r.warnOfLeftovers()
 }
 
-func (r *reader) carry(o *Object, imports bool) {
+func (r *reader) carry(o *Object, imports, importsAny bool) {
 	switch found := r.stack.named(o.id); {
 	case len(found) > 1:
 		r.diags.Errorf(o.pos, "%s has %s %s as both %s and %s; give this object its namespace", r.stack.file, o.Kind, o.id.name, found[0].ID, found[1].ID)
@@ -106,7 +108,7 @@ func (r *reader) carry(o *Object, imports bool) {
 		}
 	case imports && o.id.name == "":
 		r.diags.Errorf(o.pos, "this %s has no metadata.name, so it cannot be imported", o.Kind)
-	case imports && (o.Core != nil || o.Args.hasSecret()):
+	case imports && !importsAny && (o.Core != nil || o.Args.hasSecret()):
 		o.SecretMetadata = o.Args.hasSecret()
 		// An import saves secret values in plain text, and takes a field that the server has filled in, such as a
 		// Service's address, for a reason to replace the object.

@@ -153,8 +153,8 @@ func TestSnake(t *testing.T) {
 		"ClusterIssuer": "cluster_issuer", "HTTPRoute": "http_route", "EC2NodeClass": "ec2_node_class", "UUID": "uuid",
 		"RefAsSecretStore": "ref_as_secret_store", "a-b": "a_b", "../x": "___x",
 	} {
-		if got := snake(name); got != want {
-			t.Errorf("snake(%q) = %q, want %q", name, got, want)
+		if got := Snake(name); got != want {
+			t.Errorf("Snake(%q) = %q, want %q", name, got, want)
 		}
 	}
 }

@@ -30,7 +30,7 @@ func (s *scope) nameForTerraform() {
 	var modules []claim
 	for _, r := range s.module.Resources {
 		kind, options := r.CRD.Kind, kindOptions
-		modules = append(modules, claim{key: kind, wanted: snake(kind), early: s.memory.knows(s.id, kind), next: underscore, name: &r.TerraformModule})
+		modules = append(modules, claim{key: kind, wanted: Snake(kind), early: s.memory.knows(s.id, kind), next: underscore, name: &r.TerraformModule})
 		if r.Type.Open {
 			options = append(slices.Clone(options), "other_fields")
 		}
@@ -38,7 +38,7 @@ func (s *scope) nameForTerraform() {
 
 		var outputs []claim
 		for i, ref := range r.References {
-			outputs = append(outputs, claim{key: kind + " " + ref.Method, wanted: snake(ref.Method), next: underscore, name: &r.References[i].TerraformOutput})
+			outputs = append(outputs, claim{key: kind + " " + ref.Method, wanted: Snake(ref.Method), next: underscore, name: &r.References[i].TerraformOutput})
 		}
 		s.terraformNamespace("name", "namespace", "uid", "status").settle(outputs)
 	}
@@ -86,8 +86,8 @@ func terraformIdentifier(name string) string {
 	return name
 }
 
-// snake turns "HTTPRoute" into "http_route", and "cert-manager" into "cert_manager".
-func snake(name string) string {
+// Snake turns "HTTPRoute" into "http_route", and "cert-manager" into "cert_manager".
+func Snake(name string) string {
 	name = terraformIdentifier(strings.ReplaceAll(name, "-", "_"))
 	isUpper := func(i int) bool { return 'A' <= name[i] && name[i] <= 'Z' }
 	isLower := func(i int) bool { return i < len(name) && 'a' <= name[i] && name[i] <= 'z' }

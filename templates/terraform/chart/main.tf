@@ -74,4 +74,6 @@ resource "crd2sdk_installed" "this" {
   revision   = helm_release.this.metadata.revision
   witness    = helm_release.this.upgrade_install
   afterwards = crd2sdk_install.this.afterwards
+
+  adopt_release = var.helm_adopt_release
 }
