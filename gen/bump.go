@@ -1,16 +1,12 @@
 package gen
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"slices"
 	"strings"
-
-	"github.com/Masterminds/semver/v3"
 
 	"github.com/crd2sdk/crd2sdk/gen/compat"
 	"github.com/crd2sdk/crd2sdk/gen/config"
@@ -21,161 +17,198 @@ import (
 	"github.com/crd2sdk/crd2sdk/gen/internal/release"
 )
 
-// Bumped says what [Bump] did. If there was nothing new, only From and To are set.
-type Bumped struct {
-	// From and To are chart versions.
-	From, To string
-	// Result is the new SDK.
-	Result *Result
-	// Report compares the new SDK with the old.
-	Report *compat.Report
-	// Entry is the changelog's new entry, in Markdown.
-	Entry []byte
+// BumpChoices are the maintainer's say in one bump. The zero value takes the newest version and the advised step.
+type BumpChoices struct {
+	// To is the version of upstream to move to, or a range.
+	To string
+	// Step, if set, takes the place of the advised one. With it there is a release even if nothing has changed.
+	Step *compat.Step
+	// DryRun writes nothing but the download cache.
+	DryRun bool
 }
 
-// Bump moves the SDK of a configuration file to the chart version that to names or, if that is empty, to the
-// newest stable one that the configuration allows. It regenerates, steps the SDK's own version as the
-// differences call for, and updates configuration, lock and changelog. On an error, no file has changed.
+// Bump is [BumpSDK] for the one SDK of a configuration file.
 func Bump(ctx context.Context, file, to string, options Options) (*Bumped, error) {
 	cfg, err := config.Load(file)
 	if err != nil {
 		return nil, err
 	}
-	old, err := openLock(cfg)
+	return BumpSDK(ctx, cfg, BumpChoices{To: to}, options)
+}
+
+// BumpSDK makes the next release of an SDK that came from a configuration file. It moves to a newer version of
+// upstream if there is one, compares the result with the last release, steps the SDK's own version as the differences
+// call for, and writes outputs, changelog, configuration and lock. On an error no file has changed, and after a kill
+// the same call finishes the job.
+func BumpSDK(ctx context.Context, cfg *config.Config, choices BumpChoices, options Options) (*Bumped, error) {
+	if cfg.File == "" {
+		return nil, fmt.Errorf("a bump needs a configuration file, such as %s", config.FileName)
+	} else if err := cfg.RequireOutput(); err != nil {
+		return nil, err
+	}
+	old, last, err := lastRelease(ctx, cfg, options)
 	if err != nil {
 		return nil, err
 	}
-	bumped, err := old.chooseBump(ctx, to, options)
-	if err != nil || bumped.To == bumped.From {
-		return bumped, err
+	moved, err := old.moveUpstream(ctx, last.Upstream, choices.To, options)
+	if err != nil {
+		return nil, err
+	}
+	next := &SDK{config: moved, previous: old.previous}
+	if err := next.load(ctx, old.previous.Names, options); err != nil {
+		return nil, err
+	}
+	api := compat.APIOf(next.Package)
+	report := cfg.Policy().Compare(last.api, api)
+	bumped := &Bumped{From: last.Upstream, To: next.upstreamVersion()}
+	if len(report.Findings) == 0 && source.SameVersion(bumped.From, bumped.To) && choices.Step == nil {
+		return bumped, nil
 	}
 
-	// The old SDK is what the lock describes, even if the file has been edited since.
-	old.config = atChartVersion(cfg, bumped.From)
-	if err := old.load(ctx, old.earlierNames(options), options); err != nil {
-		return nil, fmt.Errorf("cannot read the current chart version, %s, to compare with:\n%w", bumped.From, err)
-	}
-	next := &SDK{config: atChartVersion(cfg, bumped.To), previous: old.previous}
-	if err := next.load(ctx, old.Names, options); err != nil {
+	bumped.Report, bumped.Result = report, &Result{SDK: next}
+	next.warnOfIdleAcceptances(report)
+	if bumped.Own, err = next.checkOwnFiles(ctx, options); err != nil {
 		return nil, err
 	}
-	bumped.Report = compat.Compare(old.Package, next.Package)
-	edits, err := next.stepVersion(cfg, bumped)
-	if err != nil {
+	// Even with the same API, the SDK now has other content.
+	step := *cmp.Or(choices.Step, new(max(report.Step, compat.Patch)))
+	if err := next.stepVersion(last.Version, step); err != nil {
 		return nil, err
 	}
-	bumped.Result, err = next.finish(ctx, options, func(sets []fileset.Set) (changes fileset.Changes, err error) {
-		err = release.Apply(edits, func() (err error) {
-			changes, err = fileset.Write(sets)
-			return err
-		})
-		return changes, err
-	})
+	entry := next.entry(bumped, last.Version)
+	bumped.Entry = entry.Markdown()
+	bumped.Result.Changes, err = next.writeRelease(ctx, cfg, api, entry, choices.DryRun, options)
 	if err != nil {
 		return nil, err
 	}
 	return bumped, nil
 }
 
-// chooseBump finds the current chart version and the one to move to.
-func (s *SDK) chooseBump(ctx context.Context, to string, options Options) (*Bumped, error) {
-	cfg := s.config
-	refuse := func(key, format string, args ...any) (*Bumped, error) {
-		return nil, diag.Diagnostic{Pos: cfg.Pos(key), Message: fmt.Sprintf(format, args...)}
-	}
-	if !cfg.Chart.IsRemote() {
-		return refuse("chart.ref", "bump follows a chart in a repository or registry, and this configuration reads none; update its inputs and run `crd2sdk generate`")
-	} else if slices.Contains(cfg.CRDs, config.Stdin) || slices.Contains(cfg.Chart.Values, config.Stdin) {
-		return refuse("crds", "bump reads each input twice, so none can be standard input")
-	} else if err := cfg.RequireOutput(); err != nil {
-		return nil, err
-	}
-	reader := s.reader(options)
-	from, err := reader.Current()
+// lastRelease returns the release to compare with, and an SDK whose previous lock records it.
+func lastRelease(ctx context.Context, cfg *config.Config, options Options) (*SDK, *released, error) {
+	s, err := openLock(cfg)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	current, err := semver.NewVersion(from)
-	if err != nil {
-		return refuse("chart", "bump cannot tell which chart version the SDK has now; set chart.version, or run `crd2sdk generate` first")
+	last, err := s.recordedRelease()
+	if last != nil || err != nil {
+		return s, last, err
 	}
-	want := to
-	if isRange(cfg.Chart.Version) {
-		want = cmp.Or(to, cfg.Chart.Version)
-	}
-	found, err := reader.Find(ctx, want)
-	if to == "" && errors.Is(err, source.ErrNoVersion) && current.Prerelease() != "" {
-		return &Bumped{From: from, To: from}, nil // Nothing stable has been released yet.
-	} else if err != nil {
-		return nil, err
-	}
-	// A prerelease that was asked for counts as the release that it leads to.
-	if coming, _, _ := strings.Cut(found, "-"); !source.Within(cfg.Chart.Constraint, found) && !source.Within(cfg.Chart.Constraint, coming) {
-		return refuse("chart.constraint", "version %s is outside chart.constraint, %q", found, cfg.Chart.Constraint)
-	} else if isRange(cfg.Chart.Version) && !source.Within(cfg.Chart.Version, found) {
-		return refuse("chart.version", "version %s is outside chart.version, %q", found, cfg.Chart.Version)
-	}
-	if version, err := semver.NewVersion(found); err != nil || to == "" && !version.GreaterThan(current) || source.SameVersion(found, from) {
-		found = from
-	}
-	return &Bumped{From: from, To: found}, nil
-}
-
-func isRange(version string) bool { return version != "" && !source.IsExact(version) }
-
-// atChartVersion returns a copy of cfg that reads one version of its chart.
-func atChartVersion(cfg *config.Config, version string) *config.Config {
-	moved := *cfg
-	moved.Chart.Version = version
-	if at := strings.LastIndexAny(cfg.Chart.Ref, ":/"); config.IsOCI(cfg.Chart.Ref) && cfg.Chart.Ref[at] == ':' {
-		moved.Chart.Ref = cfg.Chart.Ref[:at+1] + version
-	}
-	return &moved
-}
-
-// stepVersion gives the SDK its next version, and returns the changes to the user's own files that record it.
-func (s *SDK) stepVersion(before *config.Config, bumped *Bumped) ([]release.Edit, error) {
-	cfg := s.config
-	// Even with the same API, the SDK now installs another chart.
-	version, err := max(bumped.Report.Step, compat.Patch).Next(before.SDKVersion())
-	if err != nil {
-		return nil, err
-	}
-	if err := chart.SetVersion(s.Package, version); err != nil {
-		return nil, err
-	}
-	cfg.Version = version
-	if strings.HasPrefix(before.Version, "v") {
-		cfg.Version = "v" + version
-	}
-	settings := [][2]string{{"version", cfg.Version}}
-	if cfg.Chart.Ref != before.Chart.Ref {
-		settings = append(settings, [2]string{"chart.ref", cfg.Chart.Ref})
-	}
-	if source.IsExact(before.Chart.Version) || before.Chart.Version == "" && cfg.Chart.Ref == before.Chart.Ref {
-		settings = append(settings, [2]string{"chart.version", bumped.To})
-	}
-
-	var edits []release.Edit
-	intro := fmt.Sprintf("Updates the %s chart from %s to %s.", s.Package.Chart.Name, bumped.From, bumped.To)
-	if cfg.Go.Module = release.ModulePath(before.Go.Module, version); cfg.Go.Module != before.Go.Module {
-		cfg.Go.Renamed = true
-		settings = append(settings, [2]string{"go.module", cfg.Go.Module})
-		intro += fmt.Sprintf(" The Go module is now `%s`.", cfg.Go.Module)
-		if edits, err = release.RenameModule(cfg.Resolve(cfg.Go.Out), cfg.Go.Module); err != nil {
-			return nil, err
+	var locked string
+	if followsChart(cfg) {
+		if locked, err = s.reader(options).Current(); err != nil {
+			return nil, nil, err
+		} else if locked == "" {
+			return nil, nil, refusal(cfg, "chart", "bump cannot tell which chart version the SDK has now; set chart.version, or run `crd2sdk generate` first")
+		} else if strings.HasPrefix(locked, "sha256:") {
+			locked = ""
 		}
 	}
-	bumped.Entry = fmt.Appendf(nil, "## %s\n\n%s\n\n%s\n", version, intro, bytes.TrimSpace(bumped.Report.Markdown()))
-	changelog, err := release.Changelog(cfg.Resolve(release.ChangelogName), bumped.Entry)
+	old, last, err := s.rebuiltRelease(ctx, locked, options)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
+	}
+	s.previous, old.lock.Released = old.lock, &last.Release
+	return s, last, nil
+}
+
+// warnOfIdleAcceptances points at those that are left over, since they would hide a later break.
+func (s *SDK) warnOfIdleAcceptances(report *compat.Report) {
+	for i, accepted := range s.config.Policy().Accepted {
+		if accepted.Path != "" && !slices.ContainsFunc(report.Findings, func(f compat.Finding) bool { return accepted.Covers(f.Rule, f.Path) }) {
+			s.Warnings = append(s.Warnings, diag.Diagnostic{Pos: s.config.Pos(fmt.Sprintf("bump.accept[%d]", i)), Warning: true, Message: "this accepts no finding of this release"})
+		}
+	}
+}
+
+func (s *SDK) checkOwnFiles(ctx context.Context, options Options) (*Validation, error) {
+	var files []string
+	for _, file := range s.config.Bump.Files {
+		files = append(files, s.config.Resolve(file))
+	}
+	if len(files) == 0 {
+		return nil, nil
+	}
+	return validateFiles(ctx, s.config, options, "", files, true)
+}
+
+// stepVersion gives the SDK its next version. A later one in the configuration stands: the maintainer has set it, or
+// a bump that was killed.
+func (s *SDK) stepVersion(last string, step compat.Step) error {
+	version, err := step.Next(last)
+	if err != nil {
+		return err
+	}
+	cfg := s.config
+	version = later(version, cfg.SDKVersion())
+	if strings.HasPrefix(cfg.Version, "v") {
+		cfg.Version = "v" + version
+	} else {
+		cfg.Version = version
+	}
+	cfg.Go.Module = release.ModulePath(cfg.Go.Module, version)
+	return chart.SetVersion(s.Package, version)
+}
+
+// writeRelease writes the outputs, and then the user's own files. The lock comes last, so that until the very end
+// another run compares with the same release, and comes to the same result.
+func (s *SDK) writeRelease(ctx context.Context, before *config.Config, api *compat.API, entry release.Entry, dryRun bool, options Options) (_ Changes, err error) {
+	var edits []release.Edit
+	if cfg := s.config; cfg.Go.Module != "" {
+		if edits, err = release.RenameModule(cfg.Resolve(cfg.Go.Out), cfg.Go.Module); err != nil {
+			return Changes{}, err
+		}
+		cfg.Go.Renamed = len(edits) > 0
+	}
+	sets, err := s.render(ctx, options)
+	if err != nil {
+		return Changes{}, err
+	}
+	now, err := s.asRelease(api)
+	if err != nil {
+		return Changes{}, err
+	}
+	s.lock.Released = &now.Release
+	oldLock, oldErr := s.previous.Set()
+	newLock, newErr := s.lock.Set()
+	if err := cmp.Or(oldErr, newErr); err != nil {
+		return Changes{}, err
+	}
+	if dryRun {
+		_, err := s.recordingEdits(before, entry)
+		changes, compareErr := fileset.Compare(append(sets, newLock))
+		return changes, cmp.Or(err, compareErr)
+	}
+	// The old lock is written in case it lacked its release. Its folder is the configuration's, which other SDKs edit too.
+	return fileset.WriteWithin(append(sets, oldLock), func(write func() error) error {
+		recording, err := s.recordingEdits(before, entry)
+		if err != nil {
+			return err
+		}
+		return release.Apply(slices.Concat(edits, recording, []release.Edit{{Path: s.lock.File, Data: newLock.Files[0].Data}}), write)
+	})
+}
+
+// recordingEdits returns the changelog and the configuration, as they are to be.
+func (s *SDK) recordingEdits(before *config.Config, entry release.Entry) (edits []release.Edit, err error) {
+	cfg := s.config
+	if entry.Version != s.previous.Released.Version {
+		changelog, err := release.Changelog(cfg.ChangelogFile(), entry)
+		if err != nil {
+			return nil, err
+		}
+		edits = append(edits, changelog)
+	}
+	settings := [][2]string{{"version", cfg.Version}, {"chart.ref", cfg.Chart.Ref}, {"upstream.version", cfg.Upstream.Version}, {"go.module", cfg.Go.Module}}
+	// A range stays, and a tag in the address needs no version beside it.
+	if source.IsExact(before.Chart.Version) || before.Chart.Version == "" && !hasTag(cfg.Chart.Ref) {
+		settings = append(settings, [2]string{"chart.version", cfg.Chart.Version})
 	}
 	text, err := os.ReadFile(cfg.File)
 	for _, setting := range settings {
 		if err == nil {
-			text, err = config.Edit(cfg.File, text, setting[0], setting[1])
+			text, err = cfg.Edit(text, setting[0], setting[1])
 		}
 	}
-	return append(edits, changelog, release.Edit{Path: cfg.File, Data: text}), err
+	return append(edits, release.Edit{Path: cfg.File, Data: text}), err
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/crd2sdk/crd2sdk/gen/internal/emit/nodejs"
 	"github.com/crd2sdk/crd2sdk/gen/internal/emit/python"
 	"github.com/crd2sdk/crd2sdk/gen/internal/paths"
+	"github.com/crd2sdk/crd2sdk/gen/model"
 	"github.com/crd2sdk/crd2sdk/internal/yamldoc"
 )
 
@@ -58,13 +59,18 @@ func printValuesHCL(program *convert.Program, cfg *config.Config) ([]byte, error
 }
 
 func printGo(program *convert.Program, cfg *config.Config) ([]byte, error) {
-	options, err := golang.OptionsOf(cfg)
+	options, err := goOptions(program.Package, cfg)
 	if err != nil {
 		return nil, err
 	}
-	// With no output named, the SDK is taken to be a module that has its name.
-	options.ImportPath = cmp.Or(options.ImportPath, "example.com/"+program.Package.Root.Name)
 	return convert.Go(program, options)
+}
+
+func goOptions(pkg *model.Package, cfg *config.Config) (golang.Options, error) {
+	options, err := golang.OptionsOf(cfg)
+	// With no output named, the SDK is taken to be a module that has its name.
+	options.ImportPath = cmp.Or(options.ImportPath, "example.com/"+pkg.Root.Name)
+	return options, err
 }
 
 // Convert returns a program in the given language that creates the objects of manifests through cfg's SDK.
@@ -81,16 +87,24 @@ type Running struct {
 	Import bool
 }
 
-// ConvertRunning is [Convert] for objects that are running already. The program neither deletes them nor creates them again.
-func ConvertRunning(ctx context.Context, cfg *config.Config, options Options, language string, manifests []string, running Running) (*Converted, error) {
-	known := convert.Running{Import: running.Import}
-	if running.State != "" {
+func (r Running) read(ctx context.Context, cfg *config.Config, options Options) (convert.Running, error) {
+	known := convert.Running{Import: r.Import}
+	if r.State != "" {
 		var diags diag.List
-		files := readFiles(ctx, cfg, options, []string{running.State}, &diags)
+		files := readFiles(ctx, cfg, options, []string{r.State}, &diags)
 		if len(files) != 1 {
-			return nil, cmp.Or(diags.Err(), fmt.Errorf("%s: the stack's state must be one file", running.State))
+			return known, cmp.Or(diags.Err(), fmt.Errorf("%s: the stack's state must be one file", r.State))
 		}
 		known.State = &files[0]
+	}
+	return known, nil
+}
+
+// ConvertRunning is [Convert] for objects that are running already. The program neither deletes them nor creates them again.
+func ConvertRunning(ctx context.Context, cfg *config.Config, options Options, language string, manifests []string, running Running) (*Converted, error) {
+	known, err := running.read(ctx, cfg, options)
+	if err != nil {
+		return nil, err
 	}
 	return convertFiles(ctx, cfg, options, printers, language, manifests, func(sdk *SDK, files []yamldoc.File, diags *diag.List) *convert.Program {
 		return convert.Read(sdk.Package, files, known, diags)
@@ -111,9 +125,9 @@ func ConvertValues(ctx context.Context, cfg *config.Config, options Options, lan
 func convertFiles(ctx context.Context, cfg *config.Config, options Options, printers map[string]printer, language string, refs []string,
 	read func(*SDK, []yamldoc.File, *diag.List) *convert.Program,
 ) (*Converted, error) {
-	printer := printers[language]
-	if printer == nil {
-		return nil, fmt.Errorf("unknown language %q; use %s", language, strings.Join(slices.Sorted(maps.Keys(printers)), " or "))
+	printer, err := printerFor(printers, language)
+	if err != nil {
+		return nil, err
 	}
 	sdk, err := Load(ctx, cfg, options)
 	if err != nil {
@@ -128,16 +142,17 @@ func convertFiles(ctx context.Context, cfg *config.Config, options Options, prin
 	return &Converted{Source: source, Secrets: program.Secrets, Warnings: diags.Warnings()}, err
 }
 
+func printerFor(printers map[string]printer, language string) (printer, error) {
+	if printer := printers[language]; printer != nil {
+		return printer, nil
+	}
+	return nil, fmt.Errorf("unknown language %q; use %s", language, strings.Join(slices.Sorted(maps.Keys(printers)), " or "))
+}
+
 // readFiles reads what is no input of the SDK: the lock does not pin it, and its paths start at the working directory.
 // In a folder it leaves out cfg's outputs.
 func readFiles(ctx context.Context, cfg *config.Config, options Options, refs []string, diags *diag.List) (files []yamldoc.File) {
-	outputs := &config.Config{}
-	for _, key := range config.OutputSettings() {
-		if out := *cfg.Setting(key); out != "" && strings.HasSuffix(key, ".out") {
-			*outputs.Setting(key) = cfg.Resolve(out)
-		}
-	}
-	reader := (&SDK{config: outputs}).reader(options)
+	reader := (&SDK{config: cfg.OutputsOnly()}).reader(options)
 	for _, ref := range refs {
 		if input, err := reader.Read(ctx, ref); err != nil {
 			diags.Add(err)

@@ -28,6 +28,9 @@ type Changes = fileset.Changes
 // DefaultTimeout bounds one download.
 const DefaultTimeout = source.DefaultTimeout
 
+// Parallel is how many SDKs to work on at once. More would save little time, since each uses every core, and cost memory.
+const Parallel = 4
+
 // Options are the settings of one run that do not belong in a configuration. The zero value is ready.
 type Options struct {
 	// Stdin is what the input "-" reads. It defaults to the process's.

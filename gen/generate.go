@@ -1,7 +1,10 @@
 package gen
 
 import (
+	"cmp"
 	"context"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/crd2sdk/crd2sdk/gen/config"
 	"github.com/crd2sdk/crd2sdk/gen/diag"
@@ -13,6 +16,8 @@ import (
 type Result struct {
 	*SDK
 	Changes Changes
+	// Unreleased is set if the SDK's version no longer tells the truth, until a bump.
+	Unreleased *Unreleased
 }
 
 // Generate writes the outputs that cfg names and, if cfg came from a file, the lock beside it. It writes only
@@ -53,28 +58,35 @@ func loadForOutput(ctx context.Context, cfg *config.Config, options Options) (*S
 }
 
 func (s *SDK) finish(ctx context.Context, options Options, apply func([]fileset.Set) (fileset.Changes, error)) (*Result, error) {
-	options.progress("generating")
-	sets, err := s.files()
-	if err != nil {
+	result := &Result{SDK: s}
+	var judging errgroup.Group
+	if s.lock != nil {
+		judging.Go(func() (err error) {
+			result.Unreleased, err = s.holdAgainstRelease(ctx, options)
+			return err
+		})
+	}
+	sets, err := s.render(ctx, options)
+	if err := cmp.Or(judging.Wait(), err); err != nil {
 		return nil, err
 	}
-	// An interrupt ends the run here, or not before the output is whole.
-	if err := ctx.Err(); err != nil {
+	if s.lock != nil {
+		set, err := s.lock.Set()
+		if err != nil {
+			return nil, err
+		}
+		sets = append(sets, set)
+	}
+	if result.Changes, err = apply(sets); err != nil {
 		return nil, err
 	}
-	changes, err := apply(sets)
-	if err != nil {
-		return nil, err
-	}
-	return &Result{SDK: s, Changes: changes}, nil
+	return result, nil
 }
 
-// files renders every output, and the lock, in memory.
-func (s *SDK) files() ([]fileset.Set, error) {
+// render returns every output, in memory.
+func (s *SDK) render(ctx context.Context, options Options) ([]fileset.Set, error) {
+	options.progress("generating")
 	sets, err := emit.All(s.Package, s.config)
-	if err != nil || s.lock == nil {
-		return sets, err
-	}
-	set, err := s.lock.Set()
-	return append(sets, set), err
+	// An interrupt ends the run here, or not before the output is whole.
+	return sets, cmp.Or(err, ctx.Err())
 }

@@ -1,7 +1,6 @@
 package gen
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -26,7 +25,7 @@ type Initialized struct {
 }
 
 // Init saves cfg, whose paths start at the working directory, as a new configuration file, and on request a
-// GitHub Actions workflow that follows its chart. If cfg came from a file, it writes the workflow alone.
+// GitHub Actions workflow that releases its SDKs. If cfg came from a file, it writes the workflow alone.
 // It reads no input, overwrites nothing, and saves no credential from a URL.
 func Init(cfg *config.Config, file string, workflow bool) (*Initialized, error) {
 	if err := validateForOutput(cfg); err != nil {
@@ -46,7 +45,7 @@ func Init(cfg *config.Config, file string, workflow bool) (*Initialized, error) 
 		cfg, edits = saved, append(edits, release.Edit{Path: file, Data: text})
 	}
 	if workflow {
-		edit, err := workflowFor(cfg)
+		edit, err := done.workflowFor(cfg)
 		if err != nil {
 			return nil, err
 		}
@@ -57,11 +56,6 @@ func Init(cfg *config.Config, file string, workflow bool) (*Initialized, error) 
 			return nil, fmt.Errorf("%s exists already; edit it, or delete it first", edit.Path)
 		}
 		done.Files = append(done.Files, edit.Path)
-	}
-	for _, path := range done.Files {
-		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-			return nil, err
-		}
 	}
 	return done, release.Apply(edits, func() error { return nil })
 }
@@ -103,15 +97,13 @@ func (i *Initialized) portable(cfg *config.Config, file string) (*config.Config,
 	return &c, diags.Err()
 }
 
-func workflowFor(cfg *config.Config) (release.Edit, error) {
-	if !cfg.Chart.IsRemote() {
-		return release.Edit{}, errors.New("the workflow follows a chart in a repository or registry, and this configuration reads none")
-	}
+func (i *Initialized) workflowFor(cfg *config.Config) (release.Edit, error) {
 	root := paths.RepositoryRoot(cfg.Resolve("."))
 	workflow := release.Workflow{Name: cfg.Name, Generator: version.String(), Config: paths.Relative(root, cfg.File)}
-	if cfg.Go.Out != "" {
-		workflow.GoDir = paths.Relative(root, cfg.Resolve(cfg.Go.Out))
+	if cfg.InList() {
+		workflow.Name = "sdks"
 	}
+	i.Notes = append(i.Notes, "the workflow builds crd2sdk from its sources; set the repository's variable CRD2SDK_SOURCE to the git URL of those")
 	text, err := workflow.Text()
 	return release.Edit{Path: filepath.FromSlash(paths.Relative(".", filepath.Join(root, workflow.Path()))), Data: text}, err
 }

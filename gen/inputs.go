@@ -74,7 +74,9 @@ func (in *inputs) fetch(ctx context.Context, refs []string, readOne func(context
 	group.SetLimit(parallelReads)
 	for i, ref := range refs {
 		group.Go(func() error {
-			if config.FollowsChart(ref) {
+			if version := in.reader.Config.Upstream.Version; version != "" && config.FollowsChart(ref) {
+				ref = strings.ReplaceAll(ref, "{version}", version)
+			} else if config.FollowsChart(ref) {
 				fetched := fetchChart()
 				if fetched == nil {
 					return nil

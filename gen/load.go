@@ -1,7 +1,10 @@
 package gen
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -14,6 +17,7 @@ import (
 	"github.com/crd2sdk/crd2sdk/gen/internal/read/chart"
 	"github.com/crd2sdk/crd2sdk/gen/internal/read/crd"
 	"github.com/crd2sdk/crd2sdk/gen/internal/read/source"
+	"github.com/crd2sdk/crd2sdk/gen/internal/validate"
 	"github.com/crd2sdk/crd2sdk/gen/model"
 	"github.com/crd2sdk/crd2sdk/internal/version"
 	"github.com/crd2sdk/crd2sdk/internal/yamldoc"
@@ -53,7 +57,15 @@ func Load(ctx context.Context, cfg *config.Config, options Options) (*SDK, error
 func openLock(cfg *config.Config) (sdk *SDK, err error) {
 	sdk = &SDK{config: cfg}
 	if cfg.File != "" {
-		sdk.previous, err = lock.Read(lock.Path(cfg.File))
+		sdk.previous, err = lock.Read(cfg.LockFile())
+	}
+	if sdk.previous == nil && err == nil && cfg.InList() {
+		// Starting afresh would forget the names and the last release of the SDK that the file had before its list.
+		single := (&config.Config{File: cfg.File}).LockFile()
+		if _, err := os.Stat(single); err == nil {
+			return nil, diag.Diagnostic{Pos: diag.Pos{File: single}, Message: fmt.Sprintf(
+				"each SDK of a list has its own lock; rename this one after the SDK that it belongs to, as in %s", cfg.LockFile())}
+		}
 	}
 	return sdk, err
 }
@@ -84,16 +96,32 @@ func (s *SDK) load(ctx context.Context, earlier names.Ledger, options Options) e
 	if err != nil {
 		return err
 	}
-	lower.Package(s.Package, cfg, &diags)
+	lower.PackageKeeping(s.Package, cfg, earlier.OwnTypes(), &diags)
 	s.Names = names.Assign(s.Package, earlier, &diags)
 	if diags.Err() == nil && len(cfg.Outputs()) > 0 {
 		chart.Plan(s.Package, in.reading, &diags)
+	}
+	// Only a comparison needs the demands, and outputs that flags name have no lock to compare with.
+	if diags.Err() == nil && in.reading != nil && (cfg.File != "" || len(cfg.Outputs()) == 0) {
+		diags.Add(s.findDemands(ctx, in))
 	}
 	if cfg.File != "" {
 		s.lock = newLock(cfg, in, s.Names)
 	}
 	s.Warnings = diags.Warnings()
 	return diags.Err()
+}
+
+func (s *SDK) findDemands(ctx context.Context, in *inputs) error {
+	ofTemplates, err := in.reading.Demands(ctx)
+	demands := (&validate.Chart{Helm: in.chart.Chart, Display: in.chart.Display, Fetch: in.schemas}).Demands()
+	// The schema's findings come in no fixed order, and the lock stores them.
+	demands = append(demands, ofTemplates...)
+	slices.SortFunc(demands, func(a, b model.Demand) int {
+		return cmp.Or(slices.Compare(a.Path, b.Path), strings.Compare(a.Reason, b.Reason))
+	})
+	s.Package.Chart.Demands = slices.CompactFunc(demands, func(a, b model.Demand) bool { return len(a.Path) > 0 && slices.Equal(a.Path, b.Path) })
+	return err
 }
 
 // read gives the SDK its model as the readers leave it. needed, unless nil, picks the CRD files to read.
@@ -106,7 +134,10 @@ func (s *SDK) read(ctx context.Context, options Options, needed func(yamldoc.Fil
 	} else if err := diags.Err(); err != nil {
 		return nil, err
 	}
-	s.Package = &model.Package{Name: cfg.Name, Version: cfg.SDKVersion(), NotReady: cfg.Readiness.NotReady, CRDs: crd.Select(in.definitions(), cfg.Select, diags)}
+	s.Package = &model.Package{
+		Name: cfg.Name, Version: cfg.SDKVersion(), About: aboutOf(cfg, diags), NotReady: cfg.Readiness.NotReady,
+		CRDs: crd.Select(in.definitions(), cfg.Select, diags),
+	}
 	if in.reading != nil {
 		s.Package.Chart = in.reading.Model
 		tree := in.tree
@@ -116,8 +147,24 @@ func (s *SDK) read(ctx context.Context, options Options, needed func(yamldoc.Fil
 	return in, diags.Err()
 }
 
+func aboutOf(cfg *config.Config, diags *diag.List) model.About {
+	p := cfg.Package
+	about := model.About{
+		Description: strings.Join(strings.Fields(p.Description), " "), License: p.License, Repository: p.Repository, Homepage: p.Homepage,
+		Author: strings.Join(strings.Fields(p.Author), " "), Keywords: p.Keywords,
+	}
+	if p.LicenseFile != "" {
+		text, err := os.ReadFile(cfg.Resolve(p.LicenseFile))
+		if err != nil {
+			diags.Errorf(cfg.Pos("package.licenseFile"), "%v", err)
+		}
+		about.LicenseText = strings.ReplaceAll(string(yamldoc.UTF8(text)), "\r\n", "\n")
+	}
+	return about
+}
+
 func newLock(cfg *config.Config, in *inputs, ledger names.Ledger) *lock.Lock {
-	l := &lock.Lock{Format: lock.Format, Generator: version.String(), Names: ledger, File: lock.Path(cfg.File)}
+	l := &lock.Lock{Format: lock.Format, Generator: version.String(), Names: ledger, File: cfg.LockFile()}
 	if in.chart != nil {
 		l.Chart = in.chart.Locked
 	}

@@ -31,6 +31,11 @@ func (v *Validation) Failed() bool { return v.Count(validate.Error) > 0 }
 // a folder, a URL, or "-" for standard input. chartVersion, unless empty, takes the place of the configured one.
 // cfg needs no name and no outputs, and nothing is written but the download cache.
 func Validate(ctx context.Context, cfg *config.Config, options Options, chartVersion string, refs []string) (*Validation, error) {
+	return validateFiles(ctx, cfg, options, chartVersion, refs, false)
+}
+
+// validateFiles with render also has the chart's templates judge each values file, as all that an install is given.
+func validateFiles(ctx context.Context, cfg *config.Config, options Options, chartVersion string, refs []string, render bool) (*Validation, error) {
 	var diags diag.List
 	if chartVersion != "" && chartVersion != cfg.Chart.Version {
 		if !cfg.Chart.IsRemote() {
@@ -64,6 +69,9 @@ func Validate(ctx context.Context, cfg *config.Config, options Options, chartVer
 		return nil, err
 	}
 	against := validate.Against{CRDs: in.definitions(), Selected: sdk.Package.CRDs, Chart: sdk.chartToValidate(in, &diags)}
+	if render && against.Chart != nil {
+		against.Chart.Render = func(file yamldoc.File) ([]model.Demand, error) { return in.reading.Demands(ctx, file) }
+	}
 	if in.crdFiles != nil {
 		against.Rest = func() ([]*model.CRD, error) {
 			all := crd.Read(in.crdFiles, &diags)

@@ -3,10 +3,12 @@ package main
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/crd2sdk/crd2sdk/gen"
+	"github.com/crd2sdk/crd2sdk/gen/config"
 )
 
 func newConvertCommand() *cobra.Command {
@@ -19,7 +21,8 @@ func newConvertCommand() *cobra.Command {
 		Use:   "convert [flags] {MANIFEST... | --chart-values FILE}",
 		Short: "Print a typed program that creates the objects of YAML manifests, or installs the chart",
 		Long: `Convert checks manifests against the SDK that the flags or ./crd2sdk.yaml describe, and prints a Pulumi program
-that creates them through that SDK. A manifest is a file, a folder, a URL, or - for standard input.
+that creates them through that SDK, or through as many of the file's SDKs as it takes. A manifest is a file,
+a folder, a URL, or - for standard input.
 
 With --chart-values, it checks a values file against the chart's types, and prints the call that installs the chart.
 
@@ -35,16 +38,21 @@ The data of a Secret is never printed: the program reads it from the stack's con
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, manifests []string) error {
-			cfg, err := flags.config(cmd)
+			configs, err := flags.configs(cmd)
 			if err != nil {
 				return err
+			}
+			if withChart := slices.DeleteFunc(slices.Clone(configs), func(c *config.Config) bool { return c.Chart.Ref == "" }); chartValues != "" && len(withChart) > 0 {
+				if configs = withChart; len(configs) > 1 {
+					return errSeveral(configs)
+				}
 			}
 			options, done := runOptions(cmd)
 			var converted *gen.Converted
 			if chartValues != "" {
-				converted, err = gen.ConvertValues(cmd.Context(), cfg, options, language, chartValues)
+				converted, err = gen.ConvertValues(cmd.Context(), configs[0], options, language, chartValues)
 			} else {
-				converted, err = gen.ConvertRunning(cmd.Context(), cfg, options, language, manifests, running)
+				converted, err = gen.ConvertAcross(cmd.Context(), configs, options, language, manifests, running)
 			}
 			done()
 			if err != nil {

@@ -9,11 +9,13 @@ import (
 	"github.com/crd2sdk/crd2sdk/gen"
 	"github.com/crd2sdk/crd2sdk/gen/compat"
 	"github.com/crd2sdk/crd2sdk/gen/config"
+	"github.com/crd2sdk/crd2sdk/internal/inputflags"
 )
 
 func newDiffCommand() *cobra.Command {
 	var (
 		format, oldVersion, newVersion string
+		outputs                        []string
 		shared                         config.Config
 	)
 	cmd := &cobra.Command{
@@ -26,6 +28,7 @@ OLD and NEW are each a chart (a folder, a .tgz file, an oci:// address, or a nam
 a folder, a URL, - for standard input, or cluster:[CONTEXT]).`,
 		Example: `  crd2sdk diff old/crds new/crds
   crd2sdk diff widgets-1.0.0.tgz ./chart --format markdown
+  crd2sdk diff cluster: ./chart --group widgets.example.com
   crd2sdk diff widgets widgets --repo https://charts.example.com --old-version 1.0.0`,
 		Args: func(cmd *cobra.Command, args []string) error {
 			if len(args) != 2 {
@@ -41,12 +44,12 @@ a folder, a URL, - for standard input, or cluster:[CONTEXT]).`,
 			if err != nil {
 				return err
 			}
-			before, oldErr := loadSide(cmd, shared, args[0], oldVersion, gen.Names{})
-			after, newErr := loadSide(cmd, shared, args[1], newVersion, before.Names)
-			if err := errors.Join(oldErr, newErr); err != nil {
+			options, done := runOptions(cmd)
+			report, warnings, err := gen.Diff(cmd.Context(), sideOf(shared, args[0], oldVersion), sideOf(shared, args[1], newVersion), outputs, options)
+			done()
+			if printWarnings(cmd, warnings); err != nil {
 				return err
 			}
-			report := compat.Compare(before.Package, after.Package)
 			if _, err := cmd.OutOrStdout().Write(printer(report)); err != nil || !report.Breaking() {
 				return err
 			}
@@ -62,23 +65,16 @@ a folder, a URL, - for standard input, or cluster:[CONTEXT]).`,
 	flags.StringVar(&newVersion, "new-version", "", "the new chart's `version` (default: the newest stable one)")
 	flags.StringArrayVarP(&shared.Chart.Values, "values", "f", nil, "a values `file` for the rendering that finds each chart's CRDs (repeatable)")
 	flags.StringArrayVar(&shared.Chart.Set, "set", nil, "a `key=value` for that rendering, as in Helm (repeatable)")
+	inputflags.RegisterSelect(flags, &shared.Select)
+	flags.StringSliceVar(&outputs, "outputs", nil, "count only what users of these `outputs` feel (default go,nodejs,python,terraform)")
 	// This fails only for a flag that does not exist.
 	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(compat.Formats, cobra.ShellCompDirectiveNoFileComp))
 	registerTimeout(cmd)
 	return cmd
 }
 
-// loadSide returns an empty SDK beside an error, so that the other side's problems can be reported too.
-func loadSide(cmd *cobra.Command, cfg config.Config, input, version string, previous gen.Names) (*gen.SDK, error) {
+func sideOf(cfg config.Config, input, version string) *config.Config {
 	cfg.Chart.Version = version
 	cfg.SetInput(input)
-	options, done := runOptions(cmd)
-	options.Names = previous
-	sdk, err := gen.Load(cmd.Context(), &cfg, options)
-	done()
-	if err != nil {
-		return &gen.SDK{}, err
-	}
-	printWarnings(cmd, sdk.Warnings)
-	return sdk, nil
+	return &cfg
 }

@@ -14,7 +14,7 @@ import (
 
 // configFlags are the flags that say what to generate, for every command that takes a configuration.
 type configFlags struct {
-	file     string
+	fileFlags
 	settings config.Config
 	// set holds the flags that fill settings.
 	set *pflag.FlagSet
@@ -32,13 +32,8 @@ func (f *configFlags) register(cmd *cobra.Command) {
 		}
 	}
 
-	registerConfigFile(cmd, &f.file)
+	f.fileFlags.register(cmd)
 	cmd.Flags().AddFlagSet(f.set)
-}
-
-func registerConfigFile(cmd *cobra.Command, file *string) {
-	cmd.Flags().StringVar(file, "config", config.FileName, "the configuration `file`")
-	_ = cmd.MarkFlagFilename("config", "yaml", "yml")
 }
 
 // given returns the first flag on the command line that sets part of a configuration, or "".
@@ -51,15 +46,17 @@ func (f *configFlags) given() (name string) {
 	return name
 }
 
-// config returns the configuration that the flags spell out or, if they set none of it, the file's.
-func (f *configFlags) config(cmd *cobra.Command) (*config.Config, error) {
+// configs returns the configuration that the flags spell out or, if they set none of it, the SDKs of the files.
+func (f *configFlags) configs(cmd *cobra.Command) ([]*config.Config, error) {
 	switch given := f.given(); {
 	case given == "":
-		return config.Load(f.file)
+		return f.load()
 	case cmd.Flags().Changed("config"):
-		return nil, fmt.Errorf("%s cannot be combined with --config; set it in %s", given, f.file)
+		return nil, fmt.Errorf("%s cannot be combined with --config; set it in %s", given, f.files[0])
+	case len(f.names) > 0:
+		return nil, fmt.Errorf("%s cannot be combined with --sdk, which picks from a configuration file", given)
 	}
-	return f.spelled(), nil
+	return []*config.Config{f.spelled()}, nil
 }
 
 // spelled returns the configuration that the flags spell out.
@@ -73,6 +70,8 @@ func noArguments(cmd *cobra.Command, args []string) error {
 	advice := "see " + cmd.CommandPath() + " --help"
 	if cmd.Flags().Changed("crds") {
 		advice = "give --crds a folder, or repeat it for each file"
+	} else if cmd.Flags().Lookup("sdk") != nil && !cmd.Flags().Changed("name") {
+		advice = "to pick one SDK of the configuration, use --sdk NAME"
 	}
 	return fmt.Errorf("unexpected argument %q; %s", urltext.Public(args[0]), advice)
 }

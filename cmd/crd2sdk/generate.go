@@ -37,26 +37,28 @@ removed, and no other file is touched.`,
   # One API group of the cluster that kubectl points at
   crd2sdk generate --name flux --crds cluster: --group '*.fluxcd.io' --go-out ./flux
 
-  # What crd2sdk.yaml says
-  crd2sdk generate`,
+  # What crd2sdk.yaml says, for all of its SDKs or for one
+  crd2sdk generate
+  crd2sdk generate --sdk widgets`,
 		Args: noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			cfg, err := flags.config(cmd)
+			configs, err := flags.configs(cmd)
 			if err != nil {
 				return err
 			}
-			options, done := runOptions(cmd)
-			options.UpdateLock = updateLock
-			result, err := gen.Generate(cmd.Context(), cfg, options)
-			done()
-			if err != nil {
+			return forEach(cmd, configs, func(cfg *config.Config, options gen.Options) (*gen.Result, error) {
+				options.UpdateLock = updateLock
+				return gen.Generate(cmd.Context(), cfg, options)
+			}, func(cfg *config.Config, result *gen.Result) error {
+				printWarnings(cmd, result.Warnings)
+				printEmbedded(cmd, result)
+				printDependence(cmd, result)
+				if result.Unreleased != nil {
+					fmt.Fprintf(cmd.ErrOrStderr(), "warning: %s, and `crd2sdk check` fails until then\n", needsBump(cfg, result.Unreleased))
+				}
+				_, err := fmt.Fprintln(cmd.OutOrStdout(), summary(cfg, result))
 				return err
-			}
-			printWarnings(cmd, result.Warnings)
-			printEmbedded(cmd, result)
-			printDependence(cmd, result)
-			fmt.Fprintln(cmd.OutOrStdout(), summary(cfg, result))
-			return nil
+			})
 		},
 	}
 	flags.register(cmd)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -27,29 +28,32 @@ It reads no input and overwrites no file. Paths are saved relative to the file, 
   # Add the workflow to an existing crd2sdk.yaml
   crd2sdk init --workflow`,
 		Args: noArguments,
-		RunE: func(cmd *cobra.Command, _ []string) (err error) {
-			cfg := flags.spelled()
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if len(flags.files) > 1 || len(flags.names) > 0 {
+				return errors.New("init writes one file, and one workflow for all of its SDKs; give --config once, and no --sdk")
+			}
+			cfg, file := flags.spelled(), flags.files[0]
 			if workflow && flags.given() == "" {
-				if cfg, err = config.Load(flags.file); err != nil {
+				all, err := config.LoadAll(file)
+				if err != nil {
 					return err
 				}
+				cfg = all[0]
 			}
-			done, err := gen.Init(cfg, flags.file, workflow)
+			done, err := gen.Init(cfg, file, workflow)
 			if err != nil {
 				return err
 			}
 			for _, note := range done.Notes {
 				fmt.Fprintln(cmd.ErrOrStderr(), "note:", note)
 			}
-			next := "crd2sdk generate"
-			if flags.file != config.FileName {
-				next += " --config " + flags.file
-			}
+			next := commandFor("generate", &config.Config{File: file})
 			fmt.Fprintf(cmd.OutOrStdout(), "wrote %s; next, run `%s`\n", strings.Join(done.Files, " and "), next)
 			return nil
 		},
 	}
 	flags.register(cmd)
-	cmd.Flags().BoolVar(&workflow, "workflow", false, "also write a GitHub Actions workflow that bumps daily, builds and opens a pull request")
+	cmd.Flags().BoolVar(&workflow, "workflow", false, "also write a GitHub Actions workflow that bumps daily, opens a pull request, and publishes after the merge")
+	_ = cmd.Flags().MarkHidden("sdk") // Fails only for a flag that does not exist.
 	return cmd
 }

@@ -71,6 +71,7 @@ Exit status: 0 for success, 1 for a finding (stale, breaking, invalid, denied, n
 		newInitCommand(),
 		newCheckCommand(),
 		newBumpCommand(),
+		newListCommand(),
 		newValidateCommand(),
 		newConvertCommand(),
 		newDiffCommand(),

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/crd2sdk/crd2sdk/gen"
+	"github.com/crd2sdk/crd2sdk/gen/config"
 )
 
 func newValidateCommand() *cobra.Command {
@@ -35,9 +36,7 @@ chart's schema, and to the types that crd2sdk infers. Objects of other API group
 			if len(files) == 0 && !cmd.Flags().Changed("values") {
 				return errors.New("name the files or folders to check; see crd2sdk validate --help")
 			}
-			// Unlike the other flags, this one also goes with a configuration file.
-			flags.set.Lookup("chart-version").Changed = false
-			cfg, err := flags.config(cmd)
+			cfg, err := validateConfig(cmd, &flags)
 			if err != nil {
 				return err
 			}
@@ -62,4 +61,26 @@ chart's schema, and to the types that crd2sdk infers. Objects of other API group
 	registerTimeout(cmd)
 	cmd.Flags().StringVar(&format, "format", "text", "how to print the findings: text, json, or github for annotations")
 	return cmd
+}
+
+// validateConfig lets three flags, unlike the others, go with a configuration file too.
+func validateConfig(cmd *cobra.Command, flags *configFlags) (*config.Config, error) {
+	for _, name := range []string{"chart-version", "values", "set"} {
+		flags.set.Lookup(name).Changed = false
+	}
+	configs, err := flags.configs(cmd)
+	if err != nil {
+		return nil, err
+	} else if len(configs) > 1 {
+		return nil, errSeveral(configs)
+	}
+	cfg := configs[0]
+	if cfg.File == "" {
+		return cfg, nil
+	}
+	for _, ref := range flags.settings.Chart.Values {
+		cfg.Chart.Values = append(cfg.Chart.Values, cfg.FromWorkingDirectory(ref))
+	}
+	cfg.Chart.Set = append(cfg.Chart.Set, flags.settings.Chart.Set...)
+	return cfg, nil
 }

@@ -2,6 +2,7 @@ package compat_test
 
 import (
 	"encoding/json"
+	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -23,6 +24,12 @@ var update = flag.Bool("update", false, "rewrite the expected reports")
 
 func compare(t *testing.T, before, after string) *compat.Report {
 	t.Helper()
+	return compareFor(t, compat.Policy{}, before, after)
+}
+
+// compareFor takes the old API through its text form, as a lock does.
+func compareFor(t *testing.T, policy compat.Policy, before, after string) *compat.Report {
+	t.Helper()
 	load := func(input string, options gen.Options) *gen.SDK {
 		cfg := &config.Config{Name: "widgets"}
 		cfg.SetInput(input)
@@ -33,7 +40,51 @@ func compare(t *testing.T, before, after string) *compat.Report {
 		return sdk
 	}
 	old := load(before, gen.Options{})
-	return compat.Compare(old.Package, load(after, gen.Options{Names: old.Names}).Package)
+	var stored compat.API
+	text, err := compat.APIOf(old.Package).MarshalText()
+	if err := errors.Join(err, stored.UnmarshalText(text)); err != nil {
+		t.Fatal(err)
+	}
+	return policy.Compare(&stored, compat.APIOf(load(after, gen.Options{Names: old.Names}).Package))
+}
+
+// TestPolicies takes the inputs of some cases again, for other users.
+func TestPolicies(t *testing.T) {
+	only := func(outputs ...string) compat.Policy { return compat.Policy{Outputs: outputs} }
+	accept := func(rule compat.Rule, path string) compat.Policy {
+		return compat.Policy{Accepted: []compat.Acceptance{{Rule: rule, Path: path}}}
+	}
+	for _, c := range []struct {
+		name   string
+		policy compat.Policy
+		step   compat.Step
+		want   string
+	}{
+		{"core-lost", only("nodejs", "terraform"), compat.Minor, "1 change, 0 breaking"},
+		{"core-lost", only("python"), compat.Major, "PYTHON_NAME_REMOVED"},
+		{"optional", only("nodejs", "python", "terraform"), compat.Minor, "size: is now optional\n"},
+		{"reference-split", only("nodejs"), compat.Minor, "1 change, 0 breaking"},
+		{"reference-lost", only("terraform"), compat.Major, "REFERENCE_CHANGED"},
+		{"enum", only("nodejs"), compat.Major, "TYPESCRIPT_NAME_REMOVED example.com/v1/Widget.spec.shape"},
+		{"enum", only("terraform"), compat.Major, "VALIDATION_RELAXED    example.com/v1/Widget.spec.shape"},
+		{"other-languages", only("go"), compat.Minor, "1 change, 0 breaking"},
+		{"type-widened", only("nodejs", "python", "terraform"), compat.Minor, "3 changes, 0 breaking"},
+		{"field-removed", only("docs"), compat.Major, "FIELD_REMOVED"},
+		{"shared-split", only("go", "schema"), compat.Minor, "SCHEMA_TYPE_RENAMED"},
+		{"optional", accept(compat.FieldOptional, ""), compat.Minor, "accepted FIELD_OPTIONAL"},
+		{"optional", accept(compat.FieldOptional, "example.com/v1/Widget"), compat.Minor, "accepted FIELD_OPTIONAL"},
+		{"optional", accept(compat.FieldOptional, "example.com/v1/Widget.spec.siz"), compat.Major, "breaking FIELD_OPTIONAL"},
+		{"shared-changed", accept(compat.FieldRemoved, "example.com/v1/Widget.spec.in"), compat.Major, "accepted FIELD_REMOVED         example.com/v1/Widget.spec.in.port: removed\n"},
+	} {
+		archive, err := txtar.ParseFile("testdata/" + c.name + ".txtar")
+		if err != nil {
+			t.Fatal(err)
+		}
+		dir := unpack(t, archive)
+		if report := compareFor(t, c.policy, dir+"/old", dir+"/new"); report.Step != c.step || !strings.Contains(string(report.Text()), c.want) {
+			t.Errorf("%s for %v: want a %s step and %q, got\n%s", c.name, c.policy, c.step, c.want, report.Text())
+		}
+	}
 }
 
 // TestCases runs testdata/*.txtar: the inputs old/ and new/, and last the report as text.
@@ -69,6 +120,8 @@ func TestCases(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	// TestPolicies has the rules that never show beside Go, or without the schema.
+	fmt.Fprintf(&all, " %s %s ", compat.PythonNameRemoved, compat.SchemaTypeRenamed)
 	for _, rule := range compat.Rules() {
 		if !strings.Contains(all.String(), " "+string(rule)+" ") || !strings.Contains(string(manual), "`"+string(rule)+"`") {
 			t.Errorf("%s needs a case and a line in docs/diff.md", rule)

@@ -1,6 +1,7 @@
 package compat
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/crd2sdk/crd2sdk/gen/model"
@@ -11,13 +12,13 @@ type cursor struct {
 	path string
 	// origin is the same for this field in every use of its shape. It is empty outside any shape.
 	origin string
-	// shape is that of the enclosing object.
-	shape *model.Shape
+	// owner is the enclosing object, unless that is a resource or the chart's values.
+	owner *typeAPI
 
 	atRoot, inValues bool
 	// readOnly marks the status, which users do not write.
 	readOnly bool
-	// replaced means that an enclosing object has been reported as another Go type, which covers the types inside it.
+	// replaced means that an enclosing object has been reported as another type, which covers the types inside it.
 	replaced bool
 	// completed means that an enclosing object has been reported as partial, or as no longer so.
 	completed bool
@@ -27,26 +28,22 @@ func (p cursor) field(name string) cursor {
 	child := p
 	child.path, child.origin, child.atRoot = p.path+step(name), "", false
 	child.readOnly = p.readOnly || p.atRoot && name == "status"
-	if p.shape != nil {
-		child.origin = p.shape.ID() + "." + name
+	if p.owner != nil {
+		child.origin = p.owner.Shape + "." + name
 	}
 	return child
 }
 
 // inCore reports whether the Go type here is Kubernetes' own, whatever the schema says.
-func (p cursor) inCore() bool { return p.shape != nil && p.shape.IsCore() }
+func (p cursor) inCore() bool { return p.owner != nil && p.owner.Core }
 
-func (c *comparison) at(p cursor, rule Rule, format string, args ...any) {
-	c.add(rule, p.path, p.origin, format, args...)
-}
-
-func (c *comparison) fields(parent cursor, before, after *model.Type) {
+func (c *comparison) fields(parent cursor, before, after *typeAPI) {
 	removed, added := FieldRemoved, FieldAdded
 	if parent.inValues {
 		removed, added = ValueRemoved, ValueAdded
 	}
 	for _, old := range before.Fields {
-		if f := after.Field(old.Name); f != nil {
+		if f := after.field(old.Name); f != nil {
 			c.field(parent.field(old.Name), old, f)
 		} else {
 			c.at(parent.field(old.Name), removed, "removed")
@@ -54,7 +51,7 @@ func (c *comparison) fields(parent cursor, before, after *model.Type) {
 	}
 	for _, f := range after.Fields {
 		switch p := parent.field(f.Name); {
-		case before.Field(f.Name) != nil:
+		case before.field(f.Name) != nil:
 		case f.Required && !p.readOnly:
 			c.at(p, FieldRequired, "added, and required")
 		default:
@@ -63,25 +60,33 @@ func (c *comparison) fields(parent cursor, before, after *model.Type) {
 	}
 }
 
-func (c *comparison) field(p cursor, before, after *model.Field) {
+func (c *comparison) field(p cursor, before, after *fieldAPI) {
 	if after.Deprecated && !before.Deprecated {
 		c.at(p, Deprecated, "deprecated")
 	}
 	if !sameKinds(before.Type, after.Type) {
-		c.at(p, TypeChanged, "was %s, is now %s", spell(before.Type), spell(after.Type))
-		return
+		rule := TypeChanged
+		// A wider type is another one in Go, and for a program that reads it.
+		if widens(before.Type, after.Type) && !c.counts(inGo) && !p.readOnly {
+			rule = ValidationRelaxed
+		}
+		if c.at(p, rule, "was %s, is now %s", spell(before.Type), spell(after.Type)); rule == TypeChanged {
+			return
+		}
 	}
 	if before.Default != after.Default && !p.readOnly {
-		c.at(p, DefaultChanged, "the default was %s, is now %s", literal(before.Default), literal(after.Default))
+		old, now := literals(before.Default, after.Default)
+		c.at(p, DefaultChanged, "the default was %s, is now %s", old, now)
 	}
 	if !p.inCore() {
-		c.renamed(p, before.GoName, after.GoName)
+		c.renamed(inGo, p, "field", before.goName(), after.goName())
+		c.renamed(inPython, p, "field", before.portableName(), after.portableName())
 	}
-	c.renamedIn(TerraformNameRemoved, p, "variable", before.TerraformName, after.TerraformName)
+	c.renamed(inTerraform, p, "variable", before.TerraformName, after.TerraformName)
 	c.requirement(p, before, after)
 
 	old, now := before.Type, after.Type
-	for ; old.Elem != nil; old, now = old.Elem, now.Elem {
+	for ; old.Elem != nil && now.Elem != nil; old, now = old.Elem, now.Elem {
 		c.validation(p, old, now)
 	}
 	c.validation(p, old, now)
@@ -93,13 +98,26 @@ func (c *comparison) field(p cursor, before, after *model.Field) {
 }
 
 // sameKinds reports whether two types are alike but for what their objects hold and their unions accept.
-func sameKinds(a, b *model.Type) bool {
+func sameKinds(a, b *typeAPI) bool {
 	return a.Kind == b.Kind && (a.Elem == nil || sameKinds(a.Elem, b.Elem))
 }
 
-func (c *comparison) requirement(p cursor, before, after *model.Field) {
+// widens reports whether after takes every value of before, where that is a scalar or a collection of them.
+func widens(before, after *typeAPI) bool {
+	switch {
+	case before.Kind == after.Kind && before.Elem != nil:
+		return widens(before.Elem, after.Elem)
+	case before.Kind == model.Any || before.Kind == model.Object:
+		return false
+	case after.Kind == model.Any:
+		return (before.Elem == nil || widens(before.Elem, &typeAPI{})) && !narrows([]model.Kind{before.Kind}, after.Accepts)
+	}
+	return before.Kind == model.Int && after.Kind == model.Number
+}
+
+func (c *comparison) requirement(p cursor, before, after *fieldAPI) {
 	// In Go, an optional scalar or object is a pointer.
-	pointer := after.Type.Elem == nil && after.Type.Kind != model.Any && !p.inCore()
+	pointer := after.Type.Elem == nil && after.Type.Kind != model.Any && !p.inCore() && c.counts(inGo)
 	switch {
 	case before.Required == after.Required:
 	case after.Required && !p.readOnly:
@@ -113,67 +131,73 @@ func (c *comparison) requirement(p cursor, before, after *model.Field) {
 	}
 }
 
-func (c *comparison) object(p cursor, before, after *model.Type) {
+func (c *comparison) object(p cursor, before, after *typeAPI) {
+	shared := cursor{path: p.path, origin: before.Shape}
 	switch {
-	case before.Open && !after.Open:
-		c.add(ObjectClosed, p.path, before.Shape.ID(), "takes no keys beside its fields, so %s is gone", code("OtherFields"))
-	case before.TakesOthers() && !after.TakesOthers():
-		c.add(ObjectClosed, p.path, before.Shape.ID(), "takes no keys beside its fields, except in Go's %s", code("OtherFields"))
-	case after.Open && !before.Open, after.TakesOthers() && !before.TakesOthers():
-		c.add(ValidationRelaxed, p.path, before.Shape.ID(), "takes keys beside its fields")
+	case before.Open && !after.Open && c.counts(inGo):
+		c.at(shared, ObjectClosed, "takes no keys beside its fields, so %s is gone", code("OtherFields"))
+	case before.takesOthers() && !after.Open:
+		c.at(shared, ObjectClosed, "takes no keys beside its fields")
+	case before.takesOthers() && !after.takesOthers():
+		c.at(shared, ObjectClosed, "takes no keys beside its fields, except in Go's %s", code("OtherFields"))
+	case after.Open && !before.Open, after.takesOthers() && !before.takesOthers():
+		c.at(shared, ValidationRelaxed, "takes keys beside its fields")
 	}
-	if before.Partial != after.Partial && !p.completed && before.Shape.ID() == after.Shape.ID() {
+	if before.Partial != after.Partial && !p.completed && before.Shape == after.Shape {
 		if p.completed = true; before.Partial {
-			c.at(p, FieldRequired, "needs the fields that %s requires, which the chart no longer supplies", goType(after.Shape))
+			c.at(p, FieldRequired, "needs the fields that %s requires, which the chart no longer supplies", shapeName(after.Shape))
 		} else {
-			c.at(p, ValidationRelaxed, "may lack the fields that %s requires", goType(after.Shape))
+			c.at(p, ValidationRelaxed, "may lack the fields that %s requires", shapeName(after.Shape))
 		}
 	}
 	if !p.replaced {
-		p.replaced = c.goType(p, before, after)
+		p.replaced = c.declaration(p, before, after)
 	}
-	p.shape = before.Shape
+	p.owner = before
 	c.fields(p, before, after)
 }
 
-// goType reports an object whose Go type is another, or has lost a name.
-func (c *comparison) goType(p cursor, before, after *model.Type) (reported bool) {
-	old, now := before.Shape, after.Shape
-	if old.ID() != now.ID() {
-		c.add(GoTypeChanged, p.path, old.ID(), "the Go type was %s, is now %s", goType(old), goType(now))
+// declaration reports an object that a program can no longer write as it did. A program uses the names of the
+// object's own path, so it does not matter which other paths share its shape.
+func (c *comparison) declaration(p cursor, before, after *typeAPI) (replaced bool) {
+	shared := cursor{path: p.path, origin: before.Shape}
+	if (before.Core || after.Core) && before.Shape != after.Shape {
+		switch old, now := declaredName(before), declaredName(after); {
+		case c.counts(inGo):
+			c.at(shared, GoTypeChanged, "the Go type was %s, is now %s", old, now)
+		case before.Core: // TypeScript goes by the fields, which are compared next.
+			c.lost(inPython, shared, "the type was %s, is now %s", old, now)
+		default:
+			c.lost(inPulumi, shared, "the type was %s, is now %s", old, now)
+		}
 		return true
 	}
 	if before.Name != after.Name {
-		c.renamed(p, before.Name, after.Name)
+		c.renamed(typeNameAudience(before.Core), p, "type", before.Name, after.Name)
 		return true
 	}
-	var lost []string
-	if old.Ptr && !now.Ptr {
-		lost = append(lost, old.Name+"Ptr")
-	}
-	for _, form := range old.Collections {
-		if form.Name != now.Collection(form.Nesting) {
-			lost = append(lost, form.Name)
+	for _, kind := range slices.Sorted(maps.Keys(before.FedBy)) {
+		if old, now := before.FedBy[kind], after.FedBy[kind]; now != "" && now != old && c.counts(inGo) {
+			c.at(shared, ReferenceChanged, "takes %s of %s, and no longer %s", code(now), code(kind), code(old))
+		} else if now == "" && before.Shape != after.Shape && c.counts(inGo) {
+			c.at(shared, ReferenceChanged, "no longer takes %s of %s", code(old), code(kind))
 		}
 	}
-	if len(lost) > 0 {
-		c.add(GoNameRemoved, p.path, old.ID(), "no field needs %s any more", codes(lost))
+	if before.Shape != after.Shape && c.counts(inSchema) {
+		c.at(shared, SchemaTypeRenamed, "the schema's type was %s, is now %s", shapeName(before.Shape), shapeName(after.Shape))
 	}
-	return len(lost) > 0
+	return false
 }
 
-func (c *comparison) renamed(p cursor, before, after string) {
-	c.renamedIn(GoNameRemoved, p, "Go name", before, after)
-}
-
-// renamedIn reports a name of one language that has changed. what says which sort of name it is.
-func (c *comparison) renamedIn(rule Rule, p cursor, what, before, after string) {
-	if before != after {
-		c.at(p, rule, "the %s %s is now %s", what, code(before), code(after))
+// typeNameAudience returns who has a name for a path's type. Only Go gives one to a core type.
+func typeNameAudience(isCore bool) audience {
+	if isCore {
+		return inGo
 	}
+	return inPulumi
 }
 
-func (c *comparison) enum(p cursor, before, after *model.Type) {
+func (c *comparison) enum(p cursor, before, after *typeAPI) {
 	switch {
 	case len(before.Enum) == 0:
 		if len(after.Enum) > 0 && !p.readOnly {
@@ -181,7 +205,11 @@ func (c *comparison) enum(p cursor, before, after *model.Type) {
 		}
 		return
 	case len(after.Enum) == 0:
-		c.at(p, GoNameRemoved, "takes any %s now, so its Go constants are gone", before.Kind)
+		if rule, counts := c.nameRule(typeNameAudience(p.inCore())); counts {
+			c.at(p, rule, "takes any %s now, so its constants are gone", before.Kind)
+		} else if !p.readOnly {
+			c.at(p, ValidationRelaxed, "takes any %s now", before.Kind)
+		}
 		return
 	}
 	if gone := without(before.Enum, after.Enum); len(gone) > 0 {
@@ -193,11 +221,11 @@ func (c *comparison) enum(p cursor, before, after *model.Type) {
 	if p.replaced {
 		return
 	}
-	c.renamed(p, before.Name, after.Name)
+	c.renamed(typeNameAudience(p.inCore()), p, "type", before.Name, after.Name)
 	for i, member := range before.Enum {
 		if j := slices.Index(after.Enum, member); j >= 0 && before.Name == after.Name {
-			c.renamed(p, before.Constants[i], after.Constants[j])
-			c.renamedIn(TypeScriptNameRemoved, p, "enum member", before.Members[i], after.Members[j])
+			c.renamed(inGo, p, "constant", before.Constants[i], after.Constants[j])
+			c.renamed(slices.Concat(inTypeScript, inPython), p, "enum member", before.Members[i], after.Members[j])
 		}
 	}
 }

@@ -5,6 +5,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
+
+	"github.com/crd2sdk/crd2sdk/gen/internal/emit/prose"
 )
 
 // Formats are the names that [Printer] knows.
@@ -25,6 +28,8 @@ func (r *Report) Text() []byte {
 		severity := "safe"
 		if f.Breaking {
 			severity = "breaking"
+		} else if f.Accepted {
+			severity = "accepted"
 		}
 		fmt.Fprintf(&out, "%-8s %-21s %s: %s%s\n", severity, f.Rule, oneLine(f.Path), f.Message, f.elsewhere())
 	}
@@ -47,19 +52,19 @@ func (r *Report) JSON() []byte {
 	return out.Bytes()
 }
 
-// Limits on a section of Markdown. All three fit in the 65,536 characters of a GitHub pull request's body.
+// Limits on a section of Markdown. All four fit in the 65,536 characters of a GitHub pull request's body.
 const (
 	maxUnfolded     = 20 // findings
-	maxBreakingSize = 36_000
-	maxSectionSize  = 12_000
+	maxBreakingSize = 30_000
+	maxSectionSize  = 10_000
 )
 
 // Markdown suits a pull request or a changelog. Its headings are of the third level.
 func (r *Report) Markdown() []byte {
 	var out bytes.Buffer
 	fmt.Fprintf(&out, "%s Advised version step: **%s**.\n", r.summary(), r.Step)
-	for _, s := range sections {
-		findings := slices.DeleteFunc(slices.Clone(r.Findings), func(f Finding) bool { return !slices.Contains(s.rules, f.Rule) })
+	for i, s := range sections {
+		findings := slices.DeleteFunc(slices.Clone(r.Findings), func(f Finding) bool { return f.section() != i })
 		if len(findings) == 0 {
 			continue
 		}
@@ -82,6 +87,9 @@ func writeList(out *bytes.Buffer, findings []Finding, size int) {
 	end := out.Len() + size
 	for i, f := range findings {
 		line := fmt.Sprintf("- `%s`: %s%s (`%s`)\n", oneLine(f.Path), f.Message, f.elsewhere(), f.Rule)
+		if f.Reason != "" {
+			line = strings.TrimSuffix(line, "\n") + ". " + prose.Markdown(f.Reason) + "\n"
+		}
 		if out.Len()+len(line) > end {
 			fmt.Fprintf(out, "- and %d more, which `crd2sdk diff` lists\n", len(findings)-i)
 			return

@@ -1,5 +1,7 @@
 package compat
 
+import "slices"
+
 // Rule is a kind of change. Its ID never changes, so scripts can rely on it.
 type Rule string
 
@@ -21,7 +23,11 @@ const (
 	GoNameRemoved         Rule = "GO_NAME_REMOVED"
 	TypeScriptNameRemoved Rule = "TYPESCRIPT_NAME_REMOVED"
 	TerraformNameRemoved  Rule = "TERRAFORM_NAME_REMOVED"
+	PythonNameRemoved     Rule = "PYTHON_NAME_REMOVED"
 	ReferenceChanged      Rule = "REFERENCE_CHANGED"
+	ValueRequired         Rule = "VALUE_REQUIRED"
+	KubeVersionRaised     Rule = "KUBE_VERSION_RAISED"
+	StoredVersionRemoved  Rule = "STORED_VERSION_REMOVED"
 )
 
 // The changes that break nothing.
@@ -36,6 +42,7 @@ const (
 	DefaultChanged      Rule = "DEFAULT_CHANGED"
 	ValidationRelaxed   Rule = "VALIDATION_RELAXED"
 	ChartVersionChanged Rule = "CHART_VERSION_CHANGED"
+	SchemaTypeRenamed   Rule = "SCHEMA_TYPE_RENAMED"
 )
 
 // section is a part of a report.
@@ -44,15 +51,25 @@ type section struct {
 	rules []Rule
 }
 
-// sections lists every rule, in the order of a report. The first holds the breaking ones.
+// sections lists every rule, in the order of a report. The first holds the breaking ones, and the second
+// their accepted findings.
 var sections = []section{
 	{"Breaking changes", []Rule{
-		ChartRemoved, KindRemoved, VersionRemoved, ScopeChanged, FieldRemoved, ValueRemoved, EnumMemberRemoved, TypeChanged,
-		FieldRequired, ValidationTightened, ObjectClosed, FieldOptional, ReferenceChanged, GoTypeChanged, GoNameRemoved,
-		TypeScriptNameRemoved, TerraformNameRemoved,
+		ChartRemoved, KubeVersionRaised, KindRemoved, VersionRemoved, StoredVersionRemoved, ScopeChanged, FieldRemoved, ValueRemoved,
+		EnumMemberRemoved, TypeChanged, FieldRequired, ValueRequired, ValidationTightened, ObjectClosed, FieldOptional,
+		ReferenceChanged, GoTypeChanged, GoNameRemoved, TypeScriptNameRemoved, PythonNameRemoved, TerraformNameRemoved,
 	}},
-	{"Changes", []Rule{ChartVersionChanged, Deprecated, DefaultChanged, ValidationRelaxed}},
+	{"Accepted as not breaking", nil},
+	{"Changes", []Rule{ChartVersionChanged, Deprecated, DefaultChanged, ValidationRelaxed, SchemaTypeRenamed}},
 	{"Additions", []Rule{ChartAdded, KindAdded, VersionAdded, FieldAdded, ValueAdded, EnumMemberAdded}},
+}
+
+// section returns the index of the section that a finding is in.
+func (f Finding) section() int {
+	if f.Accepted {
+		return 1
+	}
+	return slices.IndexFunc(sections, func(s section) bool { return slices.Contains(s.rules, f.Rule) })
 }
 
 // Rules returns every rule, in the order of a report.

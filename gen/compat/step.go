@@ -20,6 +20,16 @@ const (
 
 func (s Step) String() string { return [...]string{"none", "patch", "minor", "major"}[s] }
 
+// ParseStep returns the step that has a name.
+func ParseStep(name string) (Step, error) {
+	for s := None; s <= Major; s++ {
+		if s.String() == name {
+			return s, nil
+		}
+	}
+	return None, fmt.Errorf("unknown step %q; use major, minor, patch or none", name)
+}
+
 // MarshalText returns the step's name.
 func (s Step) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
 

@@ -22,11 +22,11 @@ func (ch *changes) note(tighter bool, format string, args ...any) {
 }
 
 // validation compares what two types of one kind allow, leaving aside their elements and fields.
-func (c *comparison) validation(p cursor, before, after *model.Type) {
+func (c *comparison) validation(p cursor, before, after *typeAPI) {
 	if p.readOnly {
 		return
 	}
-	if !slices.Equal(before.Accepts, after.Accepts) {
+	if before.Kind == after.Kind && !slices.Equal(before.Accepts, after.Accepts) {
 		rule := ValidationRelaxed
 		if narrows(before.Accepts, after.Accepts) {
 			rule = TypeChanged
@@ -38,7 +38,7 @@ func (c *comparison) validation(p cursor, before, after *model.Type) {
 	if before.Nullable != after.Nullable && !p.inValues {
 		ch.note(before.Nullable, "null is %s allowed", map[bool]string{true: "no longer", false: "now"}[before.Nullable])
 	}
-	old, now := cmp.Or(before.Rules, &model.Rules{}), cmp.Or(after.Rules, &model.Rules{})
+	old, now := cmp.Or(before.Rules, &rulesAPI{}), cmp.Or(after.Rules, &rulesAPI{})
 	measure := map[model.Kind]string{model.String: " length", model.List: " length", model.Map: " size", model.Object: " size"}[after.Kind]
 	ch.bound("minimum"+measure, 1, bound{old.Min, old.ExclusiveMin}, bound{now.Min, now.ExclusiveMin})
 	ch.bound("maximum"+measure, -1, bound{old.Max, old.ExclusiveMax}, bound{now.Max, now.ExclusiveMax})
@@ -117,7 +117,7 @@ func limitingFormat(format string) string {
 }
 
 // celRules returns the rules in one spacing, since tools lay them out differently.
-func celRules(rules *model.Rules) []string {
+func celRules(rules *rulesAPI) []string {
 	spaced := make([]string, len(rules.CEL))
 	for i, rule := range rules.CEL {
 		spaced[i] = strings.Join(strings.Fields(rule), " ")

@@ -56,24 +56,45 @@ func step(name string) string {
 	return "." + name
 }
 
-func literal(value model.Literal) string {
-	if value == "" {
-		return "none"
+// literals quotes two values that differ. Long ones are cut around their first difference, so that it shows.
+func literals(before, after model.Literal) (old, now string) {
+	// A backtick can only be in a string, where this escape stands for it.
+	a, b := []rune(strings.ReplaceAll(string(before), "`", `\u0060`)), []rune(strings.ReplaceAll(string(after), "`", `\u0060`))
+	common := 0
+	for common < min(len(a), len(b)) && a[common] == b[common] {
+		common++
 	}
-	return code(string(value))
+	quote := func(text []rune) string {
+		switch {
+		case len(text) == 0:
+			return "none"
+		case common > maxQuoted/2 && max(len(a), len(b)) > maxQuoted:
+			return code("..." + string(text[common-maxQuoted/4:]))
+		}
+		return code(string(text))
+	}
+	return quote(a), quote(b)
 }
 
-func goType(shape *model.Shape) string { return code(strings.TrimPrefix(shape.ID(), ".")) }
+func shapeName(id string) string { return code(strings.TrimPrefix(id, ".")) }
+
+// declaredName returns the name by which programs know an object's type.
+func declaredName(t *typeAPI) string {
+	if t.Core {
+		return shapeName(t.Shape)
+	}
+	return code(t.Name)
+}
 
 // spell names a type in words.
-func spell(t *model.Type) string {
+func spell(t *typeAPI) string {
 	switch {
 	case t.Elem != nil:
 		return t.Kind.String() + " of " + spell(t.Elem)
-	case t.Shape.IsCore():
-		return t.Shape.ID()
+	case t.Core:
+		return t.Shape
 	case len(t.Accepts) == 0:
 		return t.Kind.String()
 	}
-	return t.Accepted(" or ")
+	return (&model.Type{Accepts: t.Accepts}).Accepted(" or ")
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/crd2sdk/crd2sdk/gen/diag"
+	"github.com/crd2sdk/crd2sdk/gen/internal/paths"
 )
 
 // FileName is the configuration that commands read when they are given no flags.
@@ -25,7 +26,7 @@ const (
 // DefaultVersion is the version of an SDK whose configuration names none.
 const DefaultVersion = "0.1.0"
 
-// Config is the content of crd2sdk.yaml.
+// Config is one SDK of crd2sdk.yaml.
 type Config struct {
 	// Name names the root package and the component: "cert-manager" gives certmanager and CertManager.
 	Name string `yaml:"name"`
@@ -33,9 +34,10 @@ type Config struct {
 	Version string `yaml:"version,omitempty"`
 	Chart   Chart  `yaml:"chart,omitempty"`
 	// CRDs are files, folders, URLs, "-" for standard input, or "cluster:[CONTEXT]" for a live cluster.
-	// In a URL, {version} and {appVersion} stand for the chart's.
-	CRDs   []string `yaml:"crds,omitempty"`
-	Select Select   `yaml:"select,omitempty"`
+	// In a URL, {version} and {appVersion} stand for the chart's, or {version} for that of Upstream.
+	CRDs     []string `yaml:"crds,omitempty"`
+	Select   Select   `yaml:"select,omitempty"`
+	Upstream Upstream `yaml:"upstream,omitempty"`
 
 	Go         Go     `yaml:"go,omitempty"`
 	NodeJS     NodeJS `yaml:"nodejs,omitempty"`
@@ -43,6 +45,10 @@ type Config struct {
 	Terraform  Output `yaml:"terraform,omitempty"`
 	Schema     Output `yaml:"schema,omitempty"`
 	JSONSchema Output `yaml:"jsonschema,omitempty"`
+	Docs       Output `yaml:"docs,omitempty"`
+
+	Package Package `yaml:"package,omitempty"`
+	Bump    Bump    `yaml:"bump,omitempty"`
 
 	Readiness Readiness `yaml:"readiness,omitempty"`
 
@@ -54,6 +60,8 @@ type Config struct {
 
 	// positions holds where each key of File is, by a path such as "chart.ref" or "crds[1]".
 	positions map[string]diag.Pos
+	// list has all the SDKs of File, if that has the key "sdks".
+	list []*Config
 }
 
 // Chart says where the Helm chart is read, and from where the SDK installs it.
@@ -80,6 +88,8 @@ type Select struct {
 	Groups   []string `yaml:"groups,omitempty"`
 	Kinds    []string `yaml:"kinds,omitempty"`
 	Versions []string `yaml:"versions,omitempty"`
+	// Lenient lets a pattern match nothing, as it may on one side of a comparison.
+	Lenient bool `yaml:"-"`
 }
 
 // Readiness adds to what the SDK's resources wait for.
@@ -152,6 +162,14 @@ func (c *Config) Resolve(path string) string {
 	return filepath.Join(filepath.Dir(c.File), filepath.FromSlash(path))
 }
 
+// FromWorkingDirectory is the reverse of [Config.Resolve], for an input that may also be a URL or standard input.
+func (c *Config) FromWorkingDirectory(ref string) string {
+	if !IsPath(ref) || filepath.IsAbs(ref) {
+		return ref
+	}
+	return paths.Relative(c.Resolve("."), ref)
+}
+
 // SDKVersion returns the SDK's own version, with no "v".
 func (c *Config) SDKVersion() string {
 	return strings.TrimPrefix(cmp.Or(c.Version, DefaultVersion), "v")
@@ -161,7 +179,7 @@ func (c *Config) SDKVersion() string {
 func (c *Config) SetInput(ref string) {
 	_, err := os.Stat(filepath.Join(c.Resolve(ref), "Chart.yaml"))
 	path, _, _ := strings.Cut(ref, "?")
-	if err == nil || IsOCI(ref) || isArchive(path) || c.Chart.Repo != "" {
+	if err == nil || IsOCI(ref) || isArchive(path) || c.Chart.Repo != "" && IsPath(ref) {
 		c.Chart.Ref, c.CRDs = ref, nil
 	} else {
 		c.Chart, c.CRDs = Chart{}, []string{ref}

@@ -27,15 +27,19 @@ func (c *Config) Marshal() ([]byte, error) {
 	return text.Bytes(), err
 }
 
-// Edit returns the text of a configuration file with one key, such as "chart.version", set to value. It changes
-// no other byte, which encoding the document again would: that drops blank lines and moves comments.
-func Edit(file string, text []byte, key, value string) ([]byte, error) {
-	want, err := Parse(file, text)
+// Edit returns the text of c's file with one of c's keys, such as "chart.version", set to value. It changes no other
+// byte, which encoding the document again would: that drops blank lines and moves comments.
+func (c *Config) Edit(text []byte, key, value string) ([]byte, error) {
+	want, err := ParseAll(c.File, text)
 	if err != nil {
 		return nil, err
 	}
+	index := slices.IndexFunc(want, func(other *Config) bool { return other.Name == c.Name })
+	if index < 0 {
+		return nil, diag.Diagnostic{Pos: diag.Pos{File: c.File}, Message: "the SDK " + c.Name + " is no longer in this file"}
+	}
 	path := strings.Split(key, ".")
-	field := reflect.ValueOf(want).Elem()
+	field := reflect.ValueOf(want[index]).Elem()
 	for _, name := range path {
 		field = field.FieldByIndex(keys(field.Type())[name].Index)
 	}
@@ -44,22 +48,36 @@ func Edit(file string, text []byte, key, value string) ([]byte, error) {
 	}
 	field.SetString(value)
 
-	root := yamldoc.Parse(file, text, &diag.List{})[0]
+	entry := yamldoc.Parse(c.File, text, &diag.List{})[0]
+	if want[index].InList() {
+		entry = yamldoc.Get(entry, listKey).Content[index]
+	}
 	body := bytes.TrimPrefix(text, []byte("\ufeff"))
-	spliced := splice(string(body), yamldoc.Get(root, path[:len(path)-1]...), path[len(path)-1], value)
+	var spliced string
+	if last := len(path) - 1; yamldoc.Get(entry, path[:last]...) != nil {
+		spliced = splice(string(body), yamldoc.Get(entry, path[:last]...), path[last], value, strconv.Quote(value))
+	} else {
+		// The whole section is shared, and the entry gets one of its own.
+		section := fmt.Sprintf("{%q: %q}", path[1], value)
+		spliced = splice(string(body), entry, path[0], fmt.Sprintf("{%s: %q}", path[1], value), section)
+	}
 	edited := slices.Concat(text[:len(text)-len(body)], []byte(spliced))
 
 	// Anchors, folded text and the like could make the edit mean something else.
-	if got, err := Parse(file, edited); err == nil {
-		wanted, _ := want.Marshal()
-		if result, err := got.Marshal(); err == nil && bytes.Equal(result, wanted) {
-			return edited, nil
-		}
+	if got, err := ParseAll(c.File, edited); err == nil && slices.EqualFunc(got, want, sameSettings) {
+		return edited, nil
 	}
-	return nil, diag.Diagnostic{Pos: want.Pos(key), Message: fmt.Sprintf("cannot set %s to %s; write it as plain text on a line of its own", key, value)}
+	return nil, diag.Diagnostic{Pos: want[index].Pos(key), Message: fmt.Sprintf("cannot set %s to %s; write it as plain text on a line of its own", key, value)}
 }
 
-func splice(text string, mapping *yaml.Node, key, value string) string {
+func sameSettings(a, b *Config) bool {
+	first, firstErr := a.Marshal()
+	second, secondErr := b.Marshal()
+	return firstErr == nil && secondErr == nil && bytes.Equal(first, second)
+}
+
+// splice sets a key of a mapping. A new key in a mapping with braces, which may be JSON, takes the value as asJSON has it.
+func splice(text string, mapping *yaml.Node, key, value, asJSON string) string {
 	if mapping == nil || len(mapping.Content) == 0 {
 		return text
 	}
@@ -73,7 +91,7 @@ func splice(text string, mapping *yaml.Node, key, value string) string {
 		return strings.Join(lines, "")
 	}
 	// A new key follows the name or address that it belongs to.
-	after := mapping.Content[0]
+	after, follows := mapping.Content[0], false
 	for k, v := range yamldoc.Pairs(mapping) {
 		switch {
 		case k.Value == key && v.Value != "":
@@ -83,17 +101,21 @@ func splice(text string, mapping *yaml.Node, key, value string) string {
 		case k.Value == key:
 			return rewrite(k, func(rest string) string { return strings.Replace(rest, ":", ": "+value, 1) })
 		case k.Value == "name" || k.Value == "ref":
-			after = k
+			after, follows = k, true
 		}
 	}
 	return rewrite(after, func(rest string) string {
 		if mapping.Style == yaml.FlowStyle {
-			return strconv.Quote(key) + ": " + strconv.Quote(value) + ", " + rest
+			return strconv.Quote(key) + ": " + asJSON + ", " + rest
 		}
 		newline := "\n"
 		if strings.Contains(text, "\r\n") {
 			newline = "\r\n"
 		}
-		return strings.TrimRight(rest, "\r\n") + newline + strings.Repeat(" ", after.Column-1) + key + ": " + value + newline
+		nextLine := newline + strings.Repeat(" ", after.Column-1)
+		if !follows {
+			return key + ": " + value + nextLine + rest
+		}
+		return strings.TrimRight(rest, "\r\n") + nextLine + key + ": " + value + newline
 	})
 }

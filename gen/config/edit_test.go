@@ -26,7 +26,7 @@ func TestEditChangesNothingElse(t *testing.T) {
 		"new key in JSON":    {`{"name": "a", "chart": {"ref": "c"}}`, "chart.version", `{"name": "a", "chart": {"version": "2.0.0", "ref": "c"}}`},
 	} {
 		t.Run(name, func(t *testing.T) {
-			got, err := Edit("c.yaml", []byte(test.before), test.key, "2.0.0")
+			got, err := (&Config{File: "c.yaml", Name: "a"}).Edit([]byte(test.before), test.key, "2.0.0")
 			if err != nil || string(got) != test.after {
 				t.Errorf("got %q, %v; want %q", got, err, test.after)
 			}
@@ -35,7 +35,7 @@ func TestEditChangesNothingElse(t *testing.T) {
 }
 
 func TestEditRefusesToChangeAnAnchorsOtherUses(t *testing.T) {
-	_, err := Edit("c.yaml", []byte("name: a\nversion: &v 1.0.0\nchart: {ref: c, version: *v}\n"), "version", "2.0.0")
+	_, err := (&Config{File: "c.yaml", Name: "a"}).Edit([]byte("name: a\nversion: &v 1.0.0\nchart: {ref: c, version: *v}\n"), "version", "2.0.0")
 	if err == nil || !strings.Contains(err.Error(), "c.yaml:2:10: cannot set version") {
 		t.Errorf("got %v", err)
 	}
@@ -47,7 +47,7 @@ type jsonSchema struct {
 	AdditionalProperties       *bool
 	Required                   []string
 	Properties                 map[string]*jsonSchema
-	Items                      *jsonSchema
+	Items, Else                *jsonSchema
 }
 
 func TestJSONSchemaIsInStepWithTheTypes(t *testing.T) {
@@ -59,9 +59,17 @@ func TestJSONSchemaIsInStepWithTheTypes(t *testing.T) {
 	if err := json.Unmarshal(data, &root); err != nil {
 		t.Fatal(err)
 	}
+	list := root.Properties[listKey]
+	delete(root.Properties, listKey)
+	if diff := cmp.Diff(slices.Sorted(maps.Keys(root.Properties)), slices.Sorted(maps.Keys(list.Items.Properties))); diff != "" {
+		t.Errorf("keys of an entry of %s: %s", listKey, diff)
+	}
+	// What {name} or another entry could make up for is demanded only of a file with one SDK.
+	single := root.Else.Properties
+	root.Required = root.Else.Required
 	compareSchema(t, "", &root, reflect.TypeFor[Config]())
-	got := []string{root.ID, root.Properties["name"].Pattern, root.Properties["chart"].Properties["token"].Pattern, root.Properties["nodejs"].Properties["package"].Pattern,
-		root.Properties["python"].Properties["package"].Pattern}
+	got := []string{root.ID, root.Properties["name"].Pattern, single["chart"].Properties["token"].Pattern, single["nodejs"].Properties["package"].Pattern,
+		single["python"].Properties["package"].Pattern}
 	if diff := cmp.Diff([]string{SchemaURL, namePattern, tokenPattern, npmPattern, pythonPattern}, got); diff != "" {
 		t.Error(diff)
 	}

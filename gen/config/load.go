@@ -16,19 +16,25 @@ import (
 	"github.com/crd2sdk/crd2sdk/internal/yamldoc"
 )
 
-// Load reads and validates a configuration file. Its error lists every problem, each with its position.
-func Load(file string) (*Config, error) {
+// Load reads and validates a configuration file that has one SDK. Its error lists every problem, each with its position.
+func Load(file string) (*Config, error) { return only(LoadAll(file)) }
+
+// Parse is [Load] for the file's content.
+func Parse(file string, data []byte) (*Config, error) { return only(ParseAll(file, data)) }
+
+// LoadAll is [Load] for a file with any number of SDKs.
+func LoadAll(file string) ([]*Config, error) {
 	data, err := os.ReadFile(file)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s: %w; write one with `crd2sdk init`, or pass flags (see --help)", file, fs.ErrNotExist)
 	} else if err != nil {
 		return nil, err
 	}
-	return Parse(file, data)
+	return ParseAll(file, data)
 }
 
-// Parse is [Load] for the file's content.
-func Parse(file string, data []byte) (*Config, error) {
+// ParseAll is [LoadAll] for the file's content.
+func ParseAll(file string, data []byte) ([]*Config, error) {
 	var diags diag.List
 	documents := yamldoc.Parse(file, data, &diags)
 	if len(documents) > 1 {
@@ -37,16 +43,29 @@ func Parse(file string, data []byte) (*Config, error) {
 	if err := diags.Err(); err != nil {
 		return nil, err
 	}
-	c := &Config{File: file, positions: map[string]diag.Pos{}}
-	d := decoder{config: c, diags: &diags}
-	for _, root := range documents {
-		d.decode(root, reflect.ValueOf(c).Elem(), "")
+	var all []*Config
+	if len(documents) == 1 && yamldoc.Get(documents[0], listKey) != nil {
+		all = parseList(file, documents[0], &diags)
+	} else {
+		d := newDecoder(file, &diags)
+		for _, root := range documents {
+			d.decode(root, reflect.ValueOf(d.config).Elem(), "")
+		}
+		all = append(all, d.finish())
 	}
-	diags.Add(c.validate(d.malformed))
 	if err := diags.Err(); err != nil {
 		return nil, err
 	}
-	return c, nil
+	return all, nil
+}
+
+func only(all []*Config, err error) (*Config, error) {
+	if err != nil {
+		return nil, err
+	} else if len(all) > 1 {
+		return nil, diag.Diagnostic{Pos: diag.Pos{File: all[0].File}, Message: "this file lists several SDKs, and one is needed: " + Names(all)}
+	}
+	return all[0], nil
 }
 
 // decoder fills a Config by its yaml tags. Unlike the YAML library, it keeps positions and goes on after a problem.
@@ -55,6 +74,17 @@ type decoder struct {
 	diags  *diag.List
 	// malformed lists the keys whose values were refused.
 	malformed []string
+	// name is set for an entry of a list, in which {name} stands for it.
+	name string
+}
+
+func newDecoder(file string, diags *diag.List) *decoder {
+	return &decoder{config: &Config{File: file, positions: map[string]diag.Pos{}}, diags: diags}
+}
+
+func (d *decoder) finish() *Config {
+	d.diags.Add(d.config.validate(d.malformed))
+	return d.config
 }
 
 func (d *decoder) decode(node *yaml.Node, into reflect.Value, path string) {
@@ -69,11 +99,15 @@ func (d *decoder) decode(node *yaml.Node, into reflect.Value, path string) {
 	}
 	switch kind := into.Kind(); {
 	case yamldoc.IsNull(node) && !strings.HasSuffix(path, "]"):
+		// An entry of a list takes a shared setting back in this way.
+		if path != "" {
+			into.SetZero()
+		}
 	case kind == reflect.String && node.Kind != yaml.ScalarNode, kind == reflect.String && yamldoc.IsNull(node):
 		refuse("text")
 	case kind == reflect.String:
 		// The text as written, so that the version 1.10 does not become 1.1.
-		into.SetString(node.Value)
+		into.SetString(d.withName(path, node.Value))
 	case kind == reflect.Bool:
 		on, isBool := yamldoc.Bool(node)
 		if into.SetBool(on); !isBool {
@@ -104,7 +138,11 @@ func (d *decoder) object(node *yaml.Node, into reflect.Value, path string) {
 			continue
 		}
 		advice := "the keys here are " + keyList(into.Type())
-		if meant, found := diag.Nearest(key.Value, slices.Sorted(maps.Keys(fields))); found {
+		known := slices.Sorted(maps.Keys(fields))
+		if path == "" && d.name == "" {
+			known = append(known, listKey)
+		}
+		if meant, found := diag.Nearest(key.Value, known); found {
 			advice = fmt.Sprintf("did you mean %q?", meant)
 			d.malformed = append(d.malformed, join(path, meant))
 		} else if meant, found := nestedKey(key.Value); found && path == "" {

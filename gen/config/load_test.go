@@ -14,7 +14,7 @@ c.yaml:1:1: unknown key "namr"; did you mean "name"?
 c.yaml:4:3: unknown key "chart.repository"; did you mean "repo"?
 c.yaml:5:3: unknown key "chart.versiom"; did you mean "version"?
 c.yaml:6:1: unknown key "go-out"; did you mean "out" under "go"?
-c.yaml:7:1: unknown key "zebra"; the keys here are chart, crds, go, jsonschema, name, nodejs, overrides, python, readiness, references, schema, select, terraform, version`},
+c.yaml:7:1: unknown key "zebra"; the keys here are bump, chart, crds, docs, go, jsonschema, name, nodejs, overrides, package, python, readiness, references, schema, select, terraform, upstream, version`},
 		"wrong shapes": {"name: [a]\ncrds: folder\ngo: sdk\n", `
 c.yaml:1:7: name must be text
 c.yaml:2:7: crds must be a list, with each item on a line that starts with "- "

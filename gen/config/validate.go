@@ -20,6 +20,7 @@ var flags = sync.OnceValue(func() map[string]string {
 		"chart.ref": "--chart", "chart.module": "--chart-module", "chart.repo": "--repo", "chart.version": "--chart-version",
 		"chart.constraint": "--constraint", "chart.values": "--values", "chart.set": "--set",
 		"select.groups": "--group", "select.kinds": "--kind", "select.versions": "--api-version",
+		"upstream.version": "--upstream-version",
 	}
 	for _, key := range outputSettings() {
 		all[key] = "--" + strings.ReplaceAll(key, ".", "-")
@@ -80,6 +81,7 @@ func (c *Config) validate(malformed []string) error {
 	v.chart()
 	v.outputs()
 	v.rules()
+	v.release()
 	return v.diags.Err()
 }
 
@@ -134,7 +136,10 @@ func (v *validator) inputs() {
 				stdinTaken = true
 			case IsURL(ref):
 				v.scheme(key, ref, schemes...)
-				v.needs(key, FollowsChart(ref), "chart.ref", v.Chart.Ref)
+				v.needs(key, strings.Contains(ref, "{appVersion}"), "chart.ref", v.Chart.Ref)
+				if strings.Contains(ref, "{version}") && v.Chart.Ref+v.Upstream.Version == "" && !v.reported("chart.ref") && !v.reported("upstream.version") {
+					v.errorf(key, "needs %s or %s", v.Key("chart.ref"), v.Key("upstream.version"))
+				}
 			}
 		}
 	}

@@ -4,6 +4,12 @@ package model
 type Chart struct {
 	// Name and Version are those of the chart that the component installs.
 	Name, Version, AppVersion, Description string
+	// Home is the address of the chart's project, if it names one.
+	Home string
+	// KubeVersion is the range of Kubernetes versions on which Helm installs the chart. If empty, it is all.
+	KubeVersion string
+	// Demands are what the chart refuses to install without. They are not sought for outputs that flags alone name.
+	Demands []Demand
 	// Ships names the CRDs that the chart installs, or can from a crds/ folder.
 	Ships []string
 	// Token is the component's Pulumi type token.
@@ -17,4 +23,12 @@ type Chart struct {
 	Inputs []*Field
 	// Component is the component's type name. Set by naming.
 	Component string
+}
+
+// Demand is a reason for which Helm refuses a chart until the user sets a value.
+type Demand struct {
+	// Path is that value. It is empty if the value is not known.
+	Path ValuePath `json:"path,omitempty"`
+	// Reason is the chart's own message, or what its schema objects to.
+	Reason string `json:"reason"`
 }

@@ -15,6 +15,7 @@ type Package struct {
 	Name string
 	// Version is the SDK's own semantic version, with no "v".
 	Version string
+	About   About
 	// NotReady has the operator's own wordings for "not ready yet", as regular expressions.
 	NotReady []string
 	// Chart is nil for an SDK made from CRDs alone.
@@ -38,6 +39,14 @@ type Package struct {
 	// Modules has one entry for each group and version, by group and then from the preferred version down.
 	// A module uses shapes of its own, of earlier modules of its group, of Refs, and core ones.
 	Modules []*Module
+}
+
+// About is what a published package says of itself. All of it is optional.
+type About struct {
+	Description, Author, Repository, Homepage string
+	// License is an SPDX expression, and LicenseText the whole licence.
+	License, LicenseText string
+	Keywords             []string
 }
 
 // ChosenPackage is a name for an API group's package, and where it was chosen.

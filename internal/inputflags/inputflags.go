@@ -21,11 +21,17 @@ func Register(set *pflag.FlagSet, c *config.Config) {
 	set.StringArrayVar(&c.Chart.Set, "set", nil, "a `key=value` for that rendering, as in Helm (repeatable)")
 
 	set.StringArrayVar(&c.CRDs, "crds", nil, "a `source` of CRDs: a file, a folder, a URL, a chart, - for standard input, or cluster:[CONTEXT] (repeatable)")
-	set.StringSliceVar(&c.Select.Groups, "group", nil, "keep only API groups that match a `pattern`, such as '*.example.com' (repeatable)")
-	set.StringSliceVar(&c.Select.Kinds, "kind", nil, "keep only kinds that match a `pattern` (repeatable)")
-	set.StringSliceVar(&c.Select.Versions, "api-version", nil, "keep only API versions that match a `pattern`, such as v1 (repeatable)")
+	set.StringVar(&c.Upstream.Version, "upstream-version", "", "with no chart, the `version` that {version} stands for in a URL of --crds")
+	RegisterSelect(set, &c.Select)
 
 	set.StringVar(&c.Version, "sdk-version", "", "the SDK's own `version` (default "+config.DefaultVersion+")")
+}
+
+// RegisterSelect adds only the flags that keep part of the CRDs.
+func RegisterSelect(set *pflag.FlagSet, selection *config.Select) {
+	set.StringSliceVar(&selection.Groups, "group", nil, "keep only API groups that match a `pattern`, such as '*.example.com' (repeatable)")
+	set.StringSliceVar(&selection.Kinds, "kind", nil, "keep only kinds that match a `pattern` (repeatable)")
+	set.StringSliceVar(&selection.Versions, "api-version", nil, "keep only API versions that match a `pattern`, such as v1 (repeatable)")
 }
 
 // Spelled returns the configuration that flags have set in c, where a chart may be named by a repository that Helm knows.

@@ -118,10 +118,10 @@ func TestRandomChanges(t *testing.T) {
 			for range 1 + g.IntN(2) {
 				g.change()
 			}
-			if holdAgainstAPIDiff(t, before, writeCRDs(t, specs)) > 0 {
+			if _, broken := holdAgainstConsumer(t, before, writeCRDs(t, specs)); broken > 0 {
 				withChanges++
 			}
 		})
 	}
-	t.Logf("%d of %d seeds broke the Go API", withChanges, *seeds)
+	t.Logf("%d of %d seeds broke a program", withChanges, *seeds)
 }

@@ -9,13 +9,16 @@ import (
 
 	"github.com/crd2sdk/crd2sdk/gen/config"
 	"github.com/crd2sdk/crd2sdk/gen/internal/convert"
+	"github.com/crd2sdk/crd2sdk/gen/internal/emit/docs"
 	"github.com/crd2sdk/crd2sdk/gen/internal/emit/golang"
 	"github.com/crd2sdk/crd2sdk/gen/internal/emit/jsonschema"
 	"github.com/crd2sdk/crd2sdk/gen/internal/emit/nodejs"
+	"github.com/crd2sdk/crd2sdk/gen/internal/emit/prose"
 	"github.com/crd2sdk/crd2sdk/gen/internal/emit/pschema"
 	"github.com/crd2sdk/crd2sdk/gen/internal/emit/python"
 	"github.com/crd2sdk/crd2sdk/gen/internal/emit/terraform"
 	"github.com/crd2sdk/crd2sdk/gen/internal/fileset"
+	"github.com/crd2sdk/crd2sdk/gen/internal/paths"
 	"github.com/crd2sdk/crd2sdk/gen/model"
 )
 
@@ -51,6 +54,7 @@ var Outputs = []Output{
 	{Key: "terraform", emit: withoutSettings(terraform.Emit), Settings: []Setting{{"out", "write the Terraform modules to this `folder`"}}},
 	{Key: "schema", emit: withoutSettings(pschema.Emit), IsFile: true, Settings: []Setting{{"out", "write the Pulumi package schema to this `file`"}}},
 	{Key: "jsonschema", emit: withoutSettings(jsonschema.Emit), Settings: []Setting{{"out", "write JSON Schemas for editors and kubeconform to this `folder`"}}},
+	{Key: "docs", emit: emitDocs, Settings: []Setting{{"out", "write a Markdown reference of the values and kinds to this `folder`"}}},
 }
 
 // All runs the emitter of each output that cfg names. It writes nothing.
@@ -67,6 +71,8 @@ func All(pkg *model.Package, cfg *config.Config) ([]fileset.Set, error) {
 		emitters.Go(func() (err error) {
 			if set.Files, err = output.emit(pkg, cfg); err == nil && output.IsFile {
 				set.Dir, set.Files[0].Path = filepath.Dir(set.Dir), filepath.Base(set.Dir)
+			} else if err == nil {
+				addAbout(set, pkg.About, cfg.Resolve(cfg.Package.LicenseFile))
 			}
 			return err
 		})
@@ -92,9 +98,44 @@ func emitGo(pkg *model.Package, cfg *config.Config) ([]fileset.File, error) {
 }
 
 func emitNodeJS(pkg *model.Package, cfg *config.Config) ([]fileset.File, error) {
-	return nodejs.Emit(pkg, nodejs.Options{Package: cfg.NodeJS.Package})
+	options := nodejs.Options{Package: cfg.NodeJS.Package}
+	options.Example = convert.TypeScript(convert.Example(pkg), options)
+	return nodejs.Emit(pkg, options)
 }
 
 func emitPython(pkg *model.Package, cfg *config.Config) ([]fileset.File, error) {
-	return python.Emit(pkg, python.Options{Package: cfg.Python.Package})
+	options := python.Options{Package: cfg.Python.Package}
+	options.Example = convert.Python(convert.Example(pkg), options)
+	return python.Emit(pkg, options)
+}
+
+func emitDocs(pkg *model.Package, cfg *config.Config) ([]fileset.File, error) {
+	options := docs.Options{Terraform: cfg.Terraform.Out != ""}
+	if cfg.Go.Out != "" {
+		goOptions, err := golang.OptionsOf(cfg)
+		if err != nil {
+			return nil, err
+		}
+		options.Go = &goOptions
+	}
+	if cfg.NodeJS.Out != "" {
+		options.NodeJS = &nodejs.Options{Package: cfg.NodeJS.Package}
+	}
+	if cfg.Python.Out != "" {
+		options.Python = &python.Options{Package: cfg.Python.Package}
+	}
+	return docs.Emit(pkg, options)
+}
+
+// addAbout gives an output's folder what every published package has: its licence, and a README that says whose it is.
+func addAbout(set *fileset.Set, about model.About, licenseFile string) {
+	for i, file := range set.Files {
+		if file.Path == "README.md" {
+			set.Files[i].Data = append(file.Data, prose.About(about, string(file.Data))...)
+		}
+	}
+	// The user's own file must not come to count as generated.
+	if about.LicenseText != "" && paths.Abs(licenseFile) != paths.Abs(filepath.Join(set.Dir, "LICENSE")) {
+		set.Files = append(set.Files, fileset.File{Path: "LICENSE", Data: []byte(about.LicenseText)})
+	}
 }

@@ -18,11 +18,24 @@ const stagedSuffix = ".crd2sdk-tmp"
 // as a full disk keeps the previous output whole. After a kill, the next run repairs the rest. Runs that
 // share a folder take turns.
 func Write(sets []Set) (Changes, error) {
+	return WriteWithin(sets, func(write func() error) error { return write() })
+}
+
+// WriteWithin is [Write] as one step of work, during all of which other runs stay out of the sets' folders.
+func WriteWithin(sets []Set, work func(write func() error) error) (changes Changes, err error) {
 	unlock, err := lockFolders(sets, true)
 	if err != nil {
 		return Changes{}, err
 	}
 	defer unlock()
+	err = work(func() (err error) {
+		changes, err = write(sets)
+		return err
+	})
+	return changes, err
+}
+
+func write(sets []Set) (Changes, error) {
 	folders, changes, err := plan(sets)
 	if err != nil {
 		return changes, err

@@ -33,6 +33,8 @@ type Lock struct {
 	Inputs []Input `yaml:"inputs,omitempty"`
 	// Names keeps later runs from renaming a type or a package.
 	Names names.Ledger `yaml:"names,omitempty"`
+	// Released is missing from the locks of the first crd2sdk.
+	Released *Release `yaml:"released,omitempty"`
 
 	// File is where the lock is kept.
 	File string `yaml:"-"`
@@ -51,9 +53,13 @@ type Input struct {
 	Digest string `yaml:"digest"`
 }
 
-// Path returns the lock that belongs to a configuration file: crd2sdk.lock for crd2sdk.yaml.
-func Path(configFile string) string {
-	return strings.TrimSuffix(configFile, filepath.Ext(configFile)) + ".lock"
+// Release is the SDK as it was when it got its version. Only a new version replaces it.
+type Release struct {
+	Version string `yaml:"version"`
+	// Upstream is the version of the chart, or of the CRDs' project.
+	Upstream string `yaml:"upstream,omitempty"`
+	// API is the text form of a compat.API.
+	API string `yaml:"api"`
 }
 
 // Read returns the lock in file, or nil if there is no such file.

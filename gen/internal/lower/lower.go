@@ -1,6 +1,6 @@
 // Package lower is the stage between the readers and naming. It applies the configuration's overrides, groups
 // resources into modules, swaps in core types, and finds the objects that are equal and those that point at a
-// resource. It reads no lock and makes up no identifier. Start at [Package].
+// resource. It makes up no identifier. Start at [Package].
 package lower
 
 import (
@@ -20,12 +20,18 @@ import (
 
 // Package fills in what the model leaves to lowering.
 func Package(pkg *model.Package, cfg *config.Config, diags *diag.List) {
+	PackageKeeping(pkg, cfg, func(*model.Module, string) bool { return false }, diags)
+}
+
+// PackageKeeping is [Package] for an SDK that has users. An object for whose path wasOwn holds stays a type of the SDK,
+// even if new fields have made it like one of Kubernetes'.
+func PackageKeeping(pkg *model.Package, cfg *config.Config, wasOwn func(module *model.Module, path string) bool, diags *diag.List) {
 	for _, override := range cfg.Overrides {
 		applyOverride(pkg, override, diags)
 	}
 	pkg.Root, pkg.Modules = &model.Module{Role: model.RootModule}, versionModules(pkg.CRDs)
 
-	w := &walker{structures: map[string]int{}, belowCore: map[*model.Field]bool{}, own: map[*model.Type]int{}, repeated: map[*model.Type]bool{}}
+	w := &walker{wasOwn: wasOwn, structures: map[string]int{}, belowCore: map[*model.Field]bool{}, own: map[*model.Type]int{}, repeated: map[*model.Type]bool{}}
 	if chart := pkg.Chart; chart != nil {
 		chart.Inputs = append(slices.Clone(chart.Values.Fields), chart.HelmOptions)
 		w.module = pkg.Root

@@ -14,6 +14,7 @@ import (
 // walker lists a module's paths, gives core shapes to the objects that have one, and numbers every object's structure.
 type walker struct {
 	module *model.Module
+	wasOwn func(module *model.Module, path string) bool
 	// structures maps the spelling of each distinct object to its number.
 	structures map[string]int
 	// belowCore marks the fields inside a core shape.
@@ -63,7 +64,7 @@ func (w *walker) field(owner *model.Type, f *model.Field, parent model.Path, cor
 		w.belowCore[f] = true
 	}
 	var spelling string
-	if t.Shape = coreShape(at, coreOwner); t.Shape != nil {
+	if t.Shape = w.coreShape(at, coreOwner); t.Shape != nil {
 		// Lowering took a chart's own object for this core type, and no value of a chart is required.
 		t.Partial = t.Partial || at.Resource == nil && coreOwner == nil && demandsMore(t.Shape.Type, t)
 		w.fields(t, at, t.Shape.Type)
@@ -99,7 +100,7 @@ func demandsMore(coreType, t *model.Type) bool {
 }
 
 // coreShape returns the core type that stands for the object at a path, or nil.
-func coreShape(at model.Path, coreOwner *model.Type) *model.Shape {
+func (w *walker) coreShape(at model.Path, coreOwner *model.Type) *model.Shape {
 	f := at.Field
 	if coreOwner != nil {
 		if twin := coreOwner.Field(f.Name); twin != nil {
@@ -115,7 +116,10 @@ func coreShape(at model.Path, coreOwner *model.Type) *model.Shape {
 		return len(nesting) == 0 && shape.Ptr || shape.Collection(nesting) != ""
 	}
 	if t.Shape == nil {
-		return core.Match(f.Name, t, hasForm)
+		if match := core.Match(f.Name, t, hasForm); match != nil && !w.wasOwn(w.module, at.Text) {
+			return match
+		}
+		return nil
 	}
 	if hasForm(t.Shape) {
 		return t.Shape

@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/crd2sdk/crd2sdk/gen/model"
 )
 
 // Ledger is what one run tells the next, so that new input never renames what exists. It is kept in the lock file.
@@ -16,6 +18,28 @@ type Ledger struct {
 	Settled map[string]string `yaml:"settled,omitempty"`
 	// Known holds, for each package, a fingerprint of everything that has a name, and so a right to keep it.
 	Known map[string]string `yaml:"known,omitempty"`
+}
+
+// coreScope has the paths that hold core types. A ledger that lacks it does not say which do.
+const coreScope = "core types"
+
+func coreKey(module *model.Module, path string) string { return scopeID(module) + " " + path }
+
+// OwnTypes returns a test for the paths that had a type of the SDK's own, and not a core type.
+func (l Ledger) OwnTypes() func(module *model.Module, path string) bool {
+	m := newMemory(l)
+	return func(module *model.Module, path string) bool {
+		return m.knew[coreScope] != nil && m.knows(scopeID(module), path) && !m.knows(coreScope, coreKey(module, path))
+	}
+}
+
+func (m *memory) rememberCoreTypes(module *model.Module) {
+	m.remember(coreScope, "")
+	for _, at := range module.Paths {
+		if at.Field.Type.Leaf().Shape.IsCore() {
+			m.remember(coreScope, coreKey(module, at.Text))
+		}
+	}
 }
 
 // fingerprintSize is in characters. It keeps the lock small: large SDKs have tens of thousands of names.

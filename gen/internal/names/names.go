@@ -28,6 +28,7 @@ func Assign(pkg *model.Package, previous Ledger, diags *diag.List) Ledger {
 	n.attachReferences()
 
 	for _, s := range scopes {
+		n.memory.rememberCoreTypes(s.module)
 		s.nameForTypeScript()
 		s.nameForTerraform()
 		s.namePortably()

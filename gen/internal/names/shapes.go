@@ -24,10 +24,6 @@ func (n *namer) declareShapes(scopes []*scope) {
 		for _, at := range s.declarationOrder() {
 			t := at.Field.Type.Leaf()
 			key := groupDeclaration{s.module.Group, n.declarations[t]}
-			// A newer API version with the same structure must not take a declaration from an older one.
-			if shape := declared[key]; shape != nil && shape.Module != s.module && n.memory.knows(s.id, at.Text+" declares") {
-				delete(declared, key)
-			}
 			if t.Shape = declared[key]; s.module.Role == model.VersionModule && everywhere[key.declaration] != nil {
 				t.Shape = everywhere[key.declaration]
 			}

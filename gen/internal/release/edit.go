@@ -15,7 +15,7 @@ type Edit struct {
 	Data []byte
 }
 
-// Apply writes each edit beside its file, runs work, and only then moves the edits into place. So a full disk,
+// Apply writes each edit beside its file, runs work, and only then moves the edits into place, in their order. So a full disk,
 // or a failure of work, leaves the files as they were.
 func Apply(edits []Edit, work func() error) error {
 	const suffix = ".crd2sdk-edit"
@@ -31,6 +31,10 @@ func Apply(edits []Edit, work func() error) error {
 			return err
 		}
 		targets = append(targets, target)
+		if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
+			return err
+		}
+		_ = os.Remove(target + suffix) // A killed run may have left it, read-only.
 		if err := os.WriteFile(target+suffix, edit.Data, mode); err != nil {
 			return err
 		}

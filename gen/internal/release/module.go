@@ -25,7 +25,8 @@ func ModulePath(path, version string) string {
 	return prefix + "/" + major
 }
 
-// RenameModule sets the module path in the go.mod of dir, if there is one yet.
+// RenameModule gives the module in the go.mod of dir, if there is one yet, the major version of path. It reports
+// no edit for a go.mod that is right already, or that is another module's.
 func RenameModule(dir, path string) ([]Edit, error) {
 	name := filepath.Join(dir, "go.mod")
 	data, err := os.ReadFile(name)
@@ -37,6 +38,11 @@ func RenameModule(dir, path string) ([]Edit, error) {
 	file, err := modfile.Parse(name, data, nil)
 	if err != nil {
 		return nil, err
+	}
+	old := modfile.ModulePath(data)
+	oldPrefix, _, _ := module.SplitPathVersion(old)
+	if prefix, _, _ := module.SplitPathVersion(path); old == path || oldPrefix != prefix {
+		return nil, nil
 	}
 	if err := file.AddModuleStmt(path); err != nil {
 		return nil, err

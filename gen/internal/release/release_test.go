@@ -4,23 +4,40 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
 func TestChangelogKeepsWhatIsThere(t *testing.T) {
+	const entry = "## 2.0.0\n\ntoday\n\nnew\n"
 	for before, want := range map[string]string{
-		"":                          "## 2.0.0\nnew\n",
-		"# Log":                     "# Log\n\n## 2.0.0\nnew\n",
-		"\ufeff## 1.0.0\n":          "\ufeff## 2.0.0\nnew\n\n## 1.0.0\n",
-		"# Log\r\n\r\n## 1.0.0\r\n": "# Log\r\n\r\n## 2.0.0\r\nnew\r\n\r\n## 1.0.0\r\n",
-		"# Log\n\n## [Unreleased]\n- mine\n\n## 1.0.0\n": "# Log\n\n## [Unreleased]\n- mine\n\n## 2.0.0\nnew\n\n## 1.0.0\n",
+		"":                          entry,
+		"# Log":                     "# Log\n\n" + entry,
+		"\ufeff## 1.0.0\n":          "\ufeff" + entry + "\n## 1.0.0\n",
+		"# Log\r\n\r\n## 1.0.0\r\n": "# Log\r\n\r\n## 2.0.0\r\n\r\ntoday\r\n\r\nnew\r\n\r\n## 1.0.0\r\n",
+		"# Log\n\n## [Unreleased]\n- mine\n\n## 1.0.0\n": "# Log\n\n## [Unreleased]\n- mine\n\n" + entry + "\n## 1.0.0\n",
+		// The release has an entry already: from a run that was killed, or by hand.
+		"## 2.0.0\n\nyesterday\n\nnew\n":    "## 2.0.0\n\nyesterday\n\nnew\n",
+		"## 2.0.0\nmine\n\n## 1.0.0\nnew\n": "## 2.0.0\nmine\n\ntoday\n\nnew\n\n## 1.0.0\nnew\n",
 	} {
-		path := filepath.Join(t.TempDir(), ChangelogName)
+		path := filepath.Join(t.TempDir(), "CHANGELOG.md")
 		if err := os.WriteFile(path, []byte(before), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if edit, err := Changelog(path, []byte("## 2.0.0\nnew\n")); err != nil || string(edit.Data) != want {
+		if edit, err := Changelog(path, Entry{Version: "2.0.0", Intro: "today", Report: "new"}); err != nil || string(edit.Data) != want {
 			t.Errorf("%q: got %q, %v; want %q", before, edit.Data, err, want)
+		}
+	}
+}
+
+func TestWorkflowPinsTheGeneratorAndKeepsAPathText(t *testing.T) {
+	for generator, want := range map[string]string{
+		"v1.2.3": "v1.2.3", "(devel)": "HEAD", "v0.0.0-20260101000000-0123456789ab": "0123456789ab", "v0.0.0-20260101000000-0123456789ab+dirty": "HEAD",
+	} {
+		text, err := Workflow{Name: "a", Generator: generator, Config: "it's ${{ secrets.A }}\n.yaml"}.Text()
+		wanted := `  CONFIG: "${{ 'it''s ${{ secrets.A }}\n.yaml' }}"` + "\n  CRD2SDK_REVISION: \"" + want + "\"\n"
+		if err != nil || !strings.Contains(string(text), wanted) {
+			t.Errorf("%s: %v; the workflow lacks %s", generator, err, wanted)
 		}
 	}
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/crd2sdk/crd2sdk/gen/diag"
 	"github.com/crd2sdk/crd2sdk/gen/internal/read/subcharts"
+	"github.com/crd2sdk/crd2sdk/gen/model"
 )
 
 // table is chart values, in the form that Helm takes.
@@ -117,4 +118,13 @@ func flatten(refusal *jsonschema.ValidationError, prefix []string) (found []viol
 		v.message = cause.LocalizedString(message.NewPrinter(language.English))
 	}
 	return []violation{v}
+}
+
+// Demands returns what the chart's schema holds against the chart's own defaults.
+func (c *Chart) Demands() (demands []model.Demand) {
+	violations, _ := c.violations(table{}) // A schema that cannot be used demands no value.
+	for _, v := range violations {
+		demands = append(demands, model.Demand{Path: v.path, Reason: v.message})
+	}
+	return demands
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/crd2sdk/crd2sdk/gen/diag"
 	"github.com/crd2sdk/crd2sdk/gen/internal/convert"
 	"github.com/crd2sdk/crd2sdk/gen/internal/read/values"
+	"github.com/crd2sdk/crd2sdk/gen/model"
 	"github.com/crd2sdk/crd2sdk/internal/yamldoc"
 )
 
@@ -30,6 +31,8 @@ type Chart struct {
 	Set  []string
 	// Typed returns what in a file does not fit the inferred types.
 	Typed func(yamldoc.File) ([]convert.Finding, error)
+	// Render, if set, returns what the templates ask for beyond a file's values.
+	Render func(yamldoc.File) ([]model.Demand, error)
 	// Fetch gets a schema that the chart's own refers to.
 	Fetch values.Fetch
 
@@ -56,9 +59,21 @@ func (c *Chart) checkBase(report *Report) error {
 func (c *Chart) check(file yamldoc.File, report *Report) error {
 	if !slices.ContainsFunc(c.Base, func(base yamldoc.File) bool { return bytes.Equal(base.Data, file.Data) }) {
 		report.ValuesFiles++
-		return c.checkLayers(append(slices.Clip(c.Base), file), report)
+		if err := c.checkLayers(append(slices.Clip(c.Base), file), report); err != nil {
+			return err
+		}
 	}
-	return nil
+	if c.Render == nil || slices.ContainsFunc(report.Findings, func(f Finding) bool { return f.File == file.Name && f.Severity == Error }) {
+		return nil
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	demands, err := c.Render(file)
+	for _, demand := range demands {
+		_, _, path := locate(nil, demand.Path)
+		report.add(diag.Pos{File: file.Name, Line: 1}, Finding{Severity: Error, Path: path, Message: "the chart does not render: " + demand.Reason})
+	}
+	return err
 }
 
 // layer is one document of a values file.

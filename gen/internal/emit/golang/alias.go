@@ -77,7 +77,11 @@ func (f *file) pathNames(p pathNames) {
 		alias(t.Name+nesting.Suffix(), t.Shape.Collection(nesting), "", "Input", "Output")
 	}
 	if len(aliases) > 0 {
-		f.doc("The types of " + p.Text + ", which has the fields of [" + f.qualify(t.Shape.Module, t.Shape.Name) + "].")
+		doc := "The types of " + p.Text + ", which has the fields of [" + f.qualify(t.Shape.Module, t.Shape.Name) + "]."
+		if !t.Shape.IsCore() {
+			doc += " Use these names here: the two may differ in a later version."
+		}
+		f.doc(doc)
 		f.block("type (", aliases, ")")
 	}
 	if p.ptr {

@@ -22,6 +22,8 @@ type Options struct {
 	ImportPath string
 	// OwnModule adds a go.mod.
 	OwnModule bool
+	// Elsewhere has the import paths of other SDKs' modules, for a program that uses several.
+	Elsewhere map[*model.Module]string
 }
 
 // OptionsOf works out the Go SDK's import path: its own module's, or else from the go.mod that encloses it.
@@ -61,6 +63,8 @@ func OptionsOf(cfg *config.Config) (Options, error) {
 func (o Options) Import(m *model.Module) string {
 	if m.Role == model.CoreModule {
 		return corePrefix + m.Path
+	} else if other := o.Elsewhere[m]; other != "" {
+		return other
 	}
 	return path.Join(o.ImportPath, m.Path)
 }

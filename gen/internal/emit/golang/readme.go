@@ -20,7 +20,7 @@ func Readme(pkg *model.Package, options Options, program []byte) fileset.File {
 	if options.OwnModule {
 		install = "go get " + options.ImportPath + "@v" + pkg.Version
 	}
-	fmt.Fprintf(&text, "```sh\n%s\n```\n\n```go\n%s```\n\n| Package | Holds |\n| --- | --- |\n", install, program)
+	fmt.Fprintf(&text, "```sh\n%s\n```\n\n%s\n\n| Package | Holds |\n| --- | --- |\n", install, prose.Fenced("go", program))
 	if pkg.Chart != nil {
 		fmt.Fprintf(&text, "| `%s` | `New%s`, with the chart's values |\n", options.ImportPath, pkg.Chart.Component)
 	}

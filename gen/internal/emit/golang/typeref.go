@@ -17,11 +17,14 @@ var scalarNames = map[model.Kind]string{
 	model.Any: "", model.String: "String", model.Int: "Int", model.Number: "Float64", model.Bool: "Bool", model.Asset: "AssetOrArchive",
 }
 
-// Form returns the name of the type that builds an input of t: "TolerationArray" or "StringMap", and for an object
-// its plain name. The module is nil for a type of Pulumi's, and in for one that is declared where it is needed.
+// Form returns the name of the type that builds an input of t, which is at a path of the module in: "TolerationArray"
+// or "StringMap", and for an object its plain name. The module returned is nil for a type of Pulumi's.
 func Form(t *model.Type, in *model.Module) (*model.Module, string) {
 	leaf, nesting := t.Leaf(), t.Nesting()
 	switch {
+	case leaf.Kind == model.Object && leaf.Name != "" && leaf.Recurs == nil && !leaf.Shape.IsCore():
+		// The path's own name stays when shapes come to be shared differently. The shape's does not.
+		return in, leaf.Name + nesting.Suffix()
 	case leaf.Kind == model.Object && len(nesting) == 0:
 		return leaf.Shape.Module, leaf.Shape.Name
 	case leaf.Kind == model.Object:

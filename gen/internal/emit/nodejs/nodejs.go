@@ -21,6 +21,8 @@ import (
 type Options struct {
 	// Package is the npm package's name. It defaults to the SDK's.
 	Package string
+	// Example is the first program of the README.
+	Example []byte
 }
 
 // Emit returns the files of the npm package for pkg.
@@ -34,7 +36,7 @@ func Emit(pkg *model.Package, options Options) ([]fileset.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	files := slices.Concat(types, runtime, indexFiles(pkg), projectFiles(pkg, name))
+	files := slices.Concat(types, runtime, indexFiles(pkg), projectFiles(pkg, name, options.Example))
 	declared := pschema.SidesOf(pkg)
 	for _, module := range pkg.Modules {
 		files = append(files, versionFiles(module, declared)...)

@@ -24,6 +24,11 @@ type packageJSON struct {
 	Name             string            `json:"name"`
 	Version          string            `json:"version"`
 	Description      string            `json:"description"`
+	Keywords         []string          `json:"keywords,omitempty"`
+	License          string            `json:"license,omitempty"`
+	Author           string            `json:"author,omitempty"`
+	Homepage         string            `json:"homepage,omitempty"`
+	Repository       *repository       `json:"repository,omitempty"`
 	Type             string            `json:"type"`
 	Main             string            `json:"main"`
 	Types            string            `json:"types"`
@@ -32,7 +37,12 @@ type packageJSON struct {
 	Pulumi           served.PluginFile `json:"pulumi"`
 }
 
-func projectFiles(pkg *model.Package, name string) []fileset.File {
+type repository struct {
+	Type string `json:"type"`
+	URL  string `json:"url"`
+}
+
+func projectFiles(pkg *model.Package, name string, example []byte) []fileset.File {
 	// Projects with the older "node" module resolution do not read exports, and find the same files by their paths.
 	exports := map[string]string{".": "./index.js", "./package.json": "./package.json", "./readiness": "./readiness.js"}
 	for _, g := range groups(pkg) {
@@ -41,27 +51,32 @@ func projectFiles(pkg *model.Package, name string) []fileset.File {
 			exports["./"+module.Path] = "./" + module.Path + "/index.js"
 		}
 	}
-	description := prose.PackageSummary(pkg)
+	description, about := prose.PackageSummary(pkg), pkg.About
 	manifest := packageJSON{
 		Comment: fileset.Marker, Name: name, Version: pkg.Version, Description: description,
+		Keywords: about.Keywords, License: about.License, Author: about.Author, Homepage: about.Homepage,
 		Type: "commonjs", Main: "index.js", Types: "index.d.ts", Exports: exports, Pulumi: served.Plugin,
 		PeerDependencies: map[string]string{
 			"@pulumi/pulumi":     generator.MinimumValidParameterizationSDKVersion,
 			"@pulumi/kubernetes": "^" + pschema.ProviderVersion(),
 		},
 	}
+	if about.Repository != "" {
+		manifest.Repository = &repository{Type: "git", URL: "git+" + strings.TrimSuffix(about.Repository, ".git") + ".git"}
+	}
 	return []fileset.File{
 		{Path: "package.json", Data: append(toJSON(manifest), '\n')},
 		{Path: ".npmignore", Data: fmt.Appendf(nil, "# %s\n.*\n*.tgz\n", fileset.Marker)},
 		{Path: ".gitignore", Data: fmt.Appendf(nil, "# %s\n/node_modules/\n", fileset.Marker)},
-		{Path: "README.md", Data: readme(pkg, name, description)},
+		{Path: "README.md", Data: readme(pkg, name, example)},
 	}
 }
 
-func readme(pkg *model.Package, name, description string) []byte {
+func readme(pkg *model.Package, name string, example []byte) []byte {
 	var s source
-	s.line("<!-- %s -->\n\n# %s\n\n%s\n", fileset.Marker, name, description)
-	s.line("It needs no build: `npm install` its folder, or `npm pack` or `npm publish` it. %s\n", prose.NeedsPlugin)
+	s.line("<!-- %s -->\n\n# %s\n\n%s\n", fileset.Marker, name, prose.Markdown(prose.PackageSummary(pkg)))
+	s.line("```sh\nnpm install %s@%s   # or, if it is not published, its folder\n```\n", name, pkg.Version)
+	s.line("%s\n\n%s\n", prose.Fenced("ts", example), prose.NeedsPlugin)
 	s.line("| Import | Has |\n| --- | --- |")
 	if pkg.Chart != nil {
 		s.line("| `%s` | `%s`, which installs the chart |", name, pkg.Chart.Component)

@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -19,7 +20,7 @@ const (
 
 // PackageSummary describes a Pulumi SDK.
 func PackageSummary(pkg *model.Package) string {
-	return "A typed Pulumi SDK for " + pkg.Name + ", whose resources wait until their operator is ready."
+	return cmp.Or(pkg.About.Description, "A typed Pulumi SDK for "+pkg.Name+", whose resources wait until their operator is ready.")
 }
 
 // ChartSummary describes the chart's component.

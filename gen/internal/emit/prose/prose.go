@@ -2,6 +2,7 @@
 package prose
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -42,6 +43,51 @@ func Code(text string) string {
 		return "<code>" + Markdown(text) + "</code>"
 	}
 	return "`" + text + "`"
+}
+
+// Fenced returns source as a block of code that no line of it can close.
+func Fenced(language string, source []byte) string {
+	fence := "```"
+	for strings.Contains(string(source), fence) {
+		fence += "`"
+	}
+	return fence + language + "\n" + strings.TrimSpace(string(source)) + "\n" + fence
+}
+
+// Link returns a Markdown link. The address cannot end it early.
+func Link(text, address string) string {
+	var escaped strings.Builder
+	for _, c := range []byte(address) {
+		if c <= ' ' || c > '~' || strings.IndexByte("()<>[]{}\\`\"|", c) >= 0 {
+			fmt.Fprintf(&escaped, "%%%02X", c)
+		} else {
+			escaped.WriteByte(c)
+		}
+	}
+	return "[" + Markdown(text) + "](" + escaped.String() + ")"
+}
+
+// About returns a section to add to a README, which says who publishes the package, or "" if nothing is known.
+func About(about model.About, readme string) string {
+	var facts []string
+	for _, fact := range [][2]string{{"Author", about.Author}, {"Licence", about.License}, {"Keywords", strings.Join(about.Keywords, ", ")}} {
+		if fact[1] != "" {
+			facts = append(facts, "- "+fact[0]+": "+Markdown(fact[1]))
+		}
+	}
+	for _, link := range [][2]string{{"Homepage", about.Homepage}, {"Repository", about.Repository}} {
+		if link[1] != "" {
+			facts = append(facts, "- "+Link(link[0], link[1]))
+		}
+	}
+	description := Markdown(about.Description)
+	if strings.Contains(readme, description) {
+		description = ""
+	}
+	if text := Paragraphs(description, strings.Join(facts, "\n")); text != "" {
+		return "\n## About\n\n" + text + "\n"
+	}
+	return ""
 }
 
 // EmbeddedChart returns the section of a README that lists the SDK's own copy of the chart, or "" if it has none.

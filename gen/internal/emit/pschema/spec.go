@@ -15,6 +15,7 @@ import (
 	"github.com/pulumi/pulumi/pkg/v3/codegen/schema"
 
 	"github.com/crd2sdk/crd2sdk/gen/internal/core"
+	"github.com/crd2sdk/crd2sdk/gen/internal/emit/prose"
 	"github.com/crd2sdk/crd2sdk/gen/internal/emit/served"
 	"github.com/crd2sdk/crd2sdk/gen/internal/fileset"
 	"github.com/crd2sdk/crd2sdk/gen/model"
@@ -91,10 +92,12 @@ func portableSpec(pkg *model.Package) (schema.PackageSpec, parameter.Manifest) {
 			p.kind(resource)
 		}
 	}
+	about := pkg.About
 	return schema.PackageSpec{
 		Name: sdk.Name, Version: pkg.Version, PluginDownloadURL: parameter.DownloadURL,
-		Description: fmt.Sprintf("%s\n\n%s%s, which wait until their operator is ready.", fileset.Marker, signature(pkg), pkg.Version),
-		Types:       p.types, Resources: p.resources, Language: languages(pkg, p.folders),
+		Description: prose.Paragraphs(fileset.Marker, signature(pkg)+pkg.Version+", which wait until their operator is ready.", PlainText(about.Description)),
+		License:     about.License, Repository: about.Repository, Homepage: about.Homepage, Publisher: about.Author, Keywords: about.Keywords,
+		Types: p.types, Resources: p.resources, Language: languages(pkg, p.folders),
 		Provider: &schema.ResourceSpec{ObjectTypeSpec: schema.ObjectTypeSpec{
 			Description: "The plugin's provider, for a stack that has default providers disabled. The cluster is the Kubernetes provider's.",
 		}},

@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"io/fs"
+	"net/mail"
 	"strings"
 
 	"github.com/blang/semver"
@@ -55,7 +56,7 @@ func runtimeFiles(pkg *model.Package, name string) ([]fileset.File, error) {
 
 // pyproject builds with flit, which leaves no folder behind whose stale files a later install would pick up.
 const pyproject = `[build-system]
-requires = ["flit_core>=3.9,<5"]
+requires = ["flit_core>=3.12,<5"]
 build-backend = "flit_core.buildapi"
 
 [project]
@@ -66,18 +67,20 @@ readme = "README.md"
 requires-python = ">=3.10"
 dependencies = ["pulumi%s", "pulumi-kubernetes>=%s,<5.0.0"]`
 
-func projectFiles(pkg *model.Package, name string) ([]fileset.File, error) {
+func projectFiles(pkg *model.Package, name string, example []byte) ([]fileset.File, error) {
 	version, err := semver.Parse(pkg.Version)
 	if err != nil {
 		return nil, err
 	}
 	var project source
-	project.line(pyproject, Quote(name), Quote(generator.PypiVersion(version)), Quote(prose.PackageSummary(pkg)),
+	project.line(pyproject, Quote(name), Quote(generator.PypiVersion(version)), tomlString(prose.PackageSummary(pkg)),
 		generator.MinimumValidParameterizationSDKVersion, pschema.ProviderVersion())
+	project.about(pkg.About)
 
 	var readme source
-	readme.line("<!-- %s -->\n\n# %s\n\n%s\n", fileset.Marker, prose.Markdown(name), prose.PackageSummary(pkg))
-	readme.line("Install it with `pip install` and its folder. %s\n\n| Import | Has |\n| --- | --- |", prose.NeedsPlugin)
+	readme.line("<!-- %s -->\n\n# %s\n\n%s\n", fileset.Marker, prose.Markdown(name), prose.Markdown(prose.PackageSummary(pkg)))
+	readme.line("```sh\npip install %s==%s   # or, if it is not published, its folder\n```\n", name, generator.PypiVersion(version))
+	readme.line("%s\n\n%s\n\n| Import | Has |\n| --- | --- |", prose.Fenced("python", example), prose.NeedsPlugin)
 	if pkg.Chart != nil {
 		readme.line("| `%s` | `%s`, which installs the chart |", name, pkg.Chart.Component)
 	}
@@ -93,4 +96,35 @@ func projectFiles(pkg *model.Package, name string) ([]fileset.File, error) {
 	return []fileset.File{
 		project.file("pyproject.toml"), markedFile(".gitignore", []byte("__pycache__/\n/dist/\n")), {Path: "README.md", Data: readme.Bytes()},
 	}, nil
+}
+
+// about goes on with the table [project].
+func (s *source) about(about model.About) {
+	if about.License != "" {
+		s.line("license = %s", tomlString(about.License))
+	}
+	// npm's form of an author has the address too, which has a key of its own here.
+	if person, err := mail.ParseAddress(about.Author); err == nil && person.Name != "" {
+		s.line("authors = [{ name = %s, email = %s }]", tomlString(person.Name), tomlString(person.Address))
+	} else if about.Author != "" {
+		s.line("authors = [{ name = %s }]", tomlString(about.Author))
+	}
+	var keywords []string
+	for _, keyword := range about.Keywords {
+		keywords = append(keywords, tomlString(keyword))
+	}
+	if len(keywords) > 0 {
+		s.line("keywords = [%s]", strings.Join(keywords, ", "))
+	}
+	for _, link := range [][2]string{{"Homepage", about.Homepage}, {"Repository", about.Repository}} {
+		if link[1] != "" {
+			s.line("urls.%s = %s", link[0], tomlString(link[1]))
+		}
+	}
+}
+
+// tomlString uses JSON's escapes, which TOML has too. Python's and Go's have more.
+func tomlString(text string) string {
+	quoted, _ := json.Marshal(text) // Text always has a JSON form.
+	return strings.ReplaceAll(string(quoted), "\x7f", `\u007f`)
 }

@@ -20,6 +20,8 @@ import (
 type Options struct {
 	// Package is the name that programs import.
 	Package string
+	// Example is the first program of the README.
+	Example []byte
 }
 
 // PackageName returns the name by which programs import the SDK.
@@ -46,7 +48,7 @@ func Emit(pkg *model.Package, options Options) ([]fileset.File, error) {
 	for i := range files {
 		files[i].Path = path.Join(name, files[i].Path)
 	}
-	project, err := projectFiles(pkg, name)
+	project, err := projectFiles(pkg, name, options.Example)
 	files = append(files, project...)
 	slices.SortFunc(files, func(a, b fileset.File) int { return cmp.Compare(a.Path, b.Path) })
 	return files, err

@@ -4,6 +4,7 @@ package chart
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -63,6 +64,9 @@ type Reading struct {
 	holds, uninstallHooks []string
 	// values are those that files was rendered with, and user those that this run was given.
 	values, user table
+	// defaults are the chart's own values. needsNothing says that it has been seen to render with those.
+	defaults     table
+	needsNothing bool
 	// render renders a variant of the chart with values.
 	render func(*helm.Chart) (map[string]string, []helmrender.Fault, error)
 	// madeUp are the templates whose CRDs may hold a made-up value outside their names and schemas.
@@ -120,6 +124,7 @@ func read(p *prober, src Source, diags *diag.List) *Reading {
 	meta := src.Chart.Metadata
 	r := &Reading{source: src, user: user, Model: &model.Chart{
 		Name: meta.Name, Version: meta.Version, AppVersion: meta.AppVersion, Description: meta.Description,
+		Home: cmp.Or(append(slices.Clone(meta.Sources), meta.Home)...), KubeVersion: meta.KubeVersion,
 		HelmOptions: helmOptions(), Status: status(),
 	}}
 	// The plan is for users who set nothing, so it must not count on the switches given for this run.
@@ -127,6 +132,7 @@ func read(p *prober, src Source, diags *diag.List) *Reading {
 	on := p.switchOn(base)
 	r.settings = slices.Concat(on, p.switchKeep(settle(base, on)))
 	r.describe(p, settle(base, r.settings), diags)
+	r.defaults, r.needsNothing = defaults, len(user)+len(p.tolerated)+len(p.standIns) == 0 && p.render(settle(base, r.settings)).err == nil
 
 	if r.values = settle(user, on); p.render(r.values).err != nil {
 		r.values = user

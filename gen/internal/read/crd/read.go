@@ -76,7 +76,9 @@ func Select(crds []*model.CRD, selection config.Select, diags *diag.List) []*mod
 		}
 	}
 	for _, f := range []*filter{groups, kinds, versions} {
-		f.reportUnused(diags)
+		if !selection.Lenient {
+			f.reportUnused(diags)
+		}
 	}
 	return kept
 }
@@ -111,7 +113,11 @@ func (f *filter) reportUnused(diags *diag.List) {
 			if len(names) > shown {
 				names = append(names[:shown], "...")
 			}
-			diags.Errorf(diag.Pos{}, "no %s matches %q; the CRDs have %s", f.what, pattern, strings.Join(names, ", "))
+			if len(names) == 0 {
+				diags.Errorf(diag.Pos{}, "no %s matches %q", f.what, pattern)
+			} else {
+				diags.Errorf(diag.Pos{}, "no %s matches %q; the CRDs have %s", f.what, pattern, strings.Join(names, ", "))
+			}
 		}
 	}
 }

@@ -141,10 +141,8 @@ func (r *Reader) readPath(ref string) (*Input, error) {
 // isOutput reports whether path is the configuration, its lock or an output. Generated SDKs hold copies of the CRDs, so
 // `--crds .` would otherwise read those of the last run.
 func (r *Reader) isOutput(path string) bool {
-	c := r.Config
-	return slices.ContainsFunc(c.Outputs(), func(out *string) bool {
-		return paths.Abs(c.Resolve(*out)) == paths.Abs(path)
-	}) || c.File != "" && slices.Contains([]string{paths.Abs(c.File), paths.Abs(lock.Path(c.File))}, paths.Abs(path))
+	path = paths.Abs(path)
+	return slices.ContainsFunc(r.Config.OwnPlaces(), func(place string) bool { return paths.Abs(place) == path })
 }
 
 // relative returns path as seen from the configuration's folder.

@@ -27,6 +27,15 @@ func (r *Reader) Current() (string, error) {
 	return current, nil
 }
 
+// Chosen returns the version of a remote chart that a run would read. It is empty for one archive at a URL.
+func (r *Reader) Chosen(ctx context.Context) (string, error) {
+	from, err := r.locate()
+	if err != nil {
+		return "", err
+	}
+	return r.choose(ctx, from)
+}
+
 // Find returns the published version of a remote chart that want names. If want is a range or empty, that is the
 // newest one within it and within the configured constraint. A range takes a prerelease only if it names one.
 func (r *Reader) Find(ctx context.Context, want string) (string, error) {

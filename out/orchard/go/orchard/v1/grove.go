@@ -623,7 +623,7 @@ func (o GroveSpecIrrigationDripPtrOutput) LitresPerDay() pulumi.Float64PtrOutput
 // What the operator has seen.
 type GroveStatus struct {
 	// The operator's latest observations. Ready is true once it has acted on the spec.
-	Conditions []TreeStatusConditions `pulumi:"conditions"`
+	Conditions []GroveStatusConditions `pulumi:"conditions"`
 	// How many trees grow here.
 	Trees *int `pulumi:"trees"`
 	// Not comparable.
@@ -633,7 +633,7 @@ type GroveStatus struct {
 // GroveStatusArgs is [GroveStatus] with an input for each field.
 type GroveStatusArgs struct {
 	// The operator's latest observations. Ready is true once it has acted on the spec.
-	Conditions TreeStatusConditionsArrayInput `pulumi:"conditions"`
+	Conditions GroveStatusConditionsArrayInput `pulumi:"conditions"`
 	// How many trees grow here.
 	Trees pulumi.IntPtrInput `pulumi:"trees"`
 }
@@ -675,8 +675,8 @@ func (o GroveStatusOutput) ToGroveStatusOutputWithContext(context.Context) Grove
 }
 
 // The operator's latest observations.
-func (o GroveStatusOutput) Conditions() TreeStatusConditionsArrayOutput {
-	return TreeStatusConditionsArrayOutput(wire.Field(o, "Conditions"))
+func (o GroveStatusOutput) Conditions() GroveStatusConditionsArrayOutput {
+	return GroveStatusConditionsArrayOutput(wire.Field(o, "Conditions"))
 }
 
 // How many trees grow here.
@@ -734,8 +734,8 @@ func (o GroveStatusPtrOutput) Elem() GroveStatusOutput {
 }
 
 // The operator's latest observations.
-func (o GroveStatusPtrOutput) Conditions() TreeStatusConditionsArrayOutput {
-	return TreeStatusConditionsArrayOutput(wire.Field(o, "Conditions"))
+func (o GroveStatusPtrOutput) Conditions() GroveStatusConditionsArrayOutput {
+	return GroveStatusConditionsArrayOutput(wire.Field(o, "Conditions"))
 }
 
 // How many trees grow here.
@@ -743,7 +743,7 @@ func (o GroveStatusPtrOutput) Trees() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput(wire.Field(o, "Trees"))
 }
 
-// The types of Grove.status.conditions, which has the fields of [TreeStatusConditions].
+// The types of Grove.status.conditions, which has the fields of [TreeStatusConditions]. Use these names here: the two may differ in a later version.
 type (
 	GroveStatusConditions            = TreeStatusConditions
 	GroveStatusConditionsArgs        = TreeStatusConditionsArgs

@@ -261,7 +261,7 @@ type HarvestSpec struct {
 	// Settings that are handed to the picking machine as they are.
 	Picker map[string]any `pulumi:"picker"`
 	// The Tree to pick.
-	TreeRef refs.TreeRef `pulumi:"treeRef"`
+	TreeRef HarvestSpecTreeRef `pulumi:"treeRef"`
 	// Not comparable.
 	_ [0]func()
 }
@@ -277,7 +277,7 @@ type HarvestSpecArgs struct {
 	// Settings that are handed to the picking machine as they are.
 	Picker pulumi.MapInput `pulumi:"picker"`
 	// The Tree to pick.
-	TreeRef refs.TreeRefInput `pulumi:"treeRef" required:"true"`
+	TreeRef HarvestSpecTreeRefInput `pulumi:"treeRef" required:"true"`
 }
 
 // HarvestSpecInput takes HarvestSpecArgs or HarvestSpecOutput.
@@ -332,8 +332,8 @@ func (o HarvestSpecOutput) Picker() pulumi.MapOutput {
 }
 
 // The Tree to pick.
-func (o HarvestSpecOutput) TreeRef() refs.TreeRefOutput {
-	return refs.TreeRefOutput(wire.Field(o, "TreeRef"))
+func (o HarvestSpecOutput) TreeRef() HarvestSpecTreeRefOutput {
+	return HarvestSpecTreeRefOutput(wire.Field(o, "TreeRef"))
 }
 
 // HarvestStatus is the type of Harvest.status.
@@ -341,7 +341,7 @@ func (o HarvestSpecOutput) TreeRef() refs.TreeRefOutput {
 // What the operator has seen.
 type HarvestStatus struct {
 	// The operator's latest observations. Ready is true once it has acted on the spec.
-	Conditions []TreeStatusConditions `pulumi:"conditions"`
+	Conditions []HarvestStatusConditions `pulumi:"conditions"`
 	// How much fruit has been picked so far.
 	Picked *int `pulumi:"picked"`
 	// Not comparable.
@@ -351,7 +351,7 @@ type HarvestStatus struct {
 // HarvestStatusArgs is [HarvestStatus] with an input for each field.
 type HarvestStatusArgs struct {
 	// The operator's latest observations. Ready is true once it has acted on the spec.
-	Conditions TreeStatusConditionsArrayInput `pulumi:"conditions"`
+	Conditions HarvestStatusConditionsArrayInput `pulumi:"conditions"`
 	// How much fruit has been picked so far.
 	Picked pulumi.IntPtrInput `pulumi:"picked"`
 }
@@ -393,8 +393,8 @@ func (o HarvestStatusOutput) ToHarvestStatusOutputWithContext(context.Context) H
 }
 
 // The operator's latest observations.
-func (o HarvestStatusOutput) Conditions() TreeStatusConditionsArrayOutput {
-	return TreeStatusConditionsArrayOutput(wire.Field(o, "Conditions"))
+func (o HarvestStatusOutput) Conditions() HarvestStatusConditionsArrayOutput {
+	return HarvestStatusConditionsArrayOutput(wire.Field(o, "Conditions"))
 }
 
 // How much fruit has been picked so far.
@@ -452,8 +452,8 @@ func (o HarvestStatusPtrOutput) Elem() HarvestStatusOutput {
 }
 
 // The operator's latest observations.
-func (o HarvestStatusPtrOutput) Conditions() TreeStatusConditionsArrayOutput {
-	return TreeStatusConditionsArrayOutput(wire.Field(o, "Conditions"))
+func (o HarvestStatusPtrOutput) Conditions() HarvestStatusConditionsArrayOutput {
+	return HarvestStatusConditionsArrayOutput(wire.Field(o, "Conditions"))
 }
 
 // How much fruit has been picked so far.
@@ -461,7 +461,7 @@ func (o HarvestStatusPtrOutput) Picked() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput(wire.Field(o, "Picked"))
 }
 
-// The types of Harvest.spec.treeRef, which has the fields of [refs.TreeRef].
+// The types of Harvest.spec.treeRef, which has the fields of [refs.TreeRef]. Use these names here: the two may differ in a later version.
 type (
 	HarvestSpecTreeRef          = refs.TreeRef
 	HarvestSpecTreeRefArgs      = refs.TreeRefArgs
@@ -474,7 +474,7 @@ type (
 // HarvestSpecTreeRefPtr returns its argument as an optional input.
 var HarvestSpecTreeRefPtr = refs.TreeRefPtr
 
-// The types of Harvest.status.conditions, which has the fields of [TreeStatusConditions].
+// The types of Harvest.status.conditions, which has the fields of [TreeStatusConditions]. Use these names here: the two may differ in a later version.
 type (
 	HarvestStatusConditions            = TreeStatusConditions
 	HarvestStatusConditionsArgs        = TreeStatusConditionsArgs

@@ -258,7 +258,7 @@ func (o TreeMapOutput) MapIndex(key pulumi.StringInput) TreeOutput {
 // The tree to plant.
 type TreeSpec struct {
 	// The Grove that the tree grows in.
-	GroveRef *refs.GroveRef `pulumi:"groveRef"`
+	GroveRef *TreeSpecGroveRef `pulumi:"groveRef"`
 	// The height to prune to, in centimetres.
 	Height *int `pulumi:"height"`
 	// Whether a net keeps birds off.
@@ -276,7 +276,7 @@ type TreeSpec struct {
 // TreeSpecArgs is [TreeSpec] with an input for each field.
 type TreeSpecArgs struct {
 	// The Grove that the tree grows in.
-	GroveRef refs.GroveRefPtrInput `pulumi:"groveRef"`
+	GroveRef TreeSpecGroveRefPtrInput `pulumi:"groveRef"`
 	// The height to prune to, in centimetres.
 	Height pulumi.IntPtrInput `pulumi:"height"`
 	// Whether a net keeps birds off.
@@ -326,8 +326,8 @@ func (o TreeSpecOutput) ToTreeSpecOutputWithContext(context.Context) TreeSpecOut
 }
 
 // The Grove that the tree grows in.
-func (o TreeSpecOutput) GroveRef() refs.GroveRefPtrOutput {
-	return refs.GroveRefPtrOutput(wire.Field(o, "GroveRef"))
+func (o TreeSpecOutput) GroveRef() TreeSpecGroveRefPtrOutput {
+	return TreeSpecGroveRefPtrOutput(wire.Field(o, "GroveRef"))
 }
 
 // The height to prune to, in centimetres.
@@ -606,7 +606,7 @@ func (o TreeStatusConditionsArrayOutput) Index(key pulumi.IntInput) TreeStatusCo
 	return TreeStatusConditionsOutput(wire.Index(o, key))
 }
 
-// The types of Tree.spec.groveRef, which has the fields of [refs.GroveRef].
+// The types of Tree.spec.groveRef, which has the fields of [refs.GroveRef]. Use these names here: the two may differ in a later version.
 type (
 	TreeSpecGroveRef          = refs.GroveRef
 	TreeSpecGroveRefArgs      = refs.GroveRefArgs
