@@ -12,6 +12,7 @@ import (
 
 	"github.com/crd2sdk/crd2sdk/gen/config"
 	"github.com/crd2sdk/crd2sdk/gen/diag"
+	"github.com/crd2sdk/crd2sdk/gen/internal/lock"
 	"github.com/crd2sdk/crd2sdk/gen/internal/read/source"
 	"github.com/crd2sdk/crd2sdk/internal/urltext"
 )
@@ -35,7 +36,7 @@ func (s *SDK) moveUpstream(ctx context.Context, from, to string, options Options
 		if err != nil || strings.HasPrefix(version, "sha256:") {
 			return &moved, err
 		}
-		return atChartVersion(s.config, version), nil
+		return atChartVersion(s.config, version), s.verifyLockedChart(ctx, version, options)
 	case moved.Upstream.Version != "":
 		version, err := s.chooseTag(ctx, from, to, s.reader(options))
 		// The URL has the "v" or lacks it, whatever the tag does.
@@ -48,6 +49,21 @@ func (s *SDK) moveUpstream(ctx context.Context, from, to string, options Options
 			"for other inputs, update them and run bump without it")
 	}
 	return &moved, nil
+}
+
+// verifyLockedChart refuses to move on from a version that upstream has replaced, since a person should hear of that.
+// One that is only gone does not matter: the lock has its API.
+func (s *SDK) verifyLockedChart(ctx context.Context, next string, options Options) error {
+	locked := s.previous.Chart.Version
+	if locked == next || !source.IsExact(locked) {
+		return nil
+	}
+	old := &SDK{config: atChartVersion(s.config, locked), previous: s.previous}
+	_, err := old.reader(options).Chart(ctx)
+	if _, changed := errors.AsType[lock.ChangedError](err); changed {
+		return err
+	}
+	return nil
 }
 
 func (s *SDK) chooseChart(ctx context.Context, from, to string, reader *source.Reader) (string, error) {

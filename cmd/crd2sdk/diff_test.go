@@ -15,6 +15,7 @@ func TestDiff(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for name, text := range map[string]string{
 		"small.yaml": crd, "large.yaml": larger, "broken.yaml": "a: [",
+		"both.yaml":        crd + "\n---\n" + strings.NewReplacer("idget", "heel", "example.com", "example.org").Replace(crd),
 		"chart/Chart.yaml": "{apiVersion: v2, name: widgets, version: 1.0.0}", "chart/crds/widget.yaml": crd,
 	} {
 		if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
@@ -36,6 +37,12 @@ func TestDiff(t *testing.T) {
 		{"large.yaml small.yaml --format json", 1, `"step": "major"`, ""},
 		{"large.yaml small.yaml --format markdown", 1, "### Breaking changes", ""},
 		{"large.yaml small.yaml --format xml", 2, "", `unknown format "xml"`},
+		{"both.yaml large.yaml", 1, "example.org/Wheel: removed", ""},
+		{"both.yaml large.yaml --group example.com", 0, "1 change, 0 breaking", ""},
+		{"both.yaml large.yaml --kind Widget,Wheel", 1, "example.org/Wheel: removed", ""},
+		{"both.yaml large.yaml --kind Whel", 2, "", `no kind matches "Whel"`},
+		{"small.yaml chart --outputs docs", 0, "CHART_ADDED", ""},
+		{"small.yaml chart --outputs rust", 2, "", `unknown output "rust"`},
 		{"broken.yaml missing.yaml", 2, "", "broken.yaml:1"},
 		{"broken.yaml missing.yaml", 2, "", "missing.yaml"},
 		{"small.yaml", 2, "", "two arguments"},

@@ -23,7 +23,13 @@ func TestEditChangesNothingElse(t *testing.T) {
 		"new key, saved on Windows": {
 			"\ufeffname: a # mine\r\ncrds: [x]\r\n", "version", "\ufeffname: a # mine\r\nversion: 2.0.0\r\ncrds: [x]\r\n"},
 		"new key at the end": {"name: a\nchart:\n   ref: c", "chart.version", "name: a\nchart:\n   ref: c\n   version: 2.0.0\n"},
-		"new key in JSON":    {`{"name": "a", "chart": {"ref": "c"}}`, "chart.version", `{"name": "a", "chart": {"version": "2.0.0", "ref": "c"}}`},
+		"an entry of a list": {
+			"version: 1.0.0\ncrds: [x]\nsdks:\n- name: b\n- name: a\n", "version", "version: 1.0.0\ncrds: [x]\nsdks:\n- name: b\n- name: a\n  version: 2.0.0\n"},
+		"a shared section": {
+			"chart: {ref: c}\nsdks:\n- name: a\n", "chart.version", "chart: {ref: c}\nsdks:\n- name: a\n  chart: {version: \"2.0.0\"}\n"},
+		"a shared section in JSON": {
+			`{"chart": {"ref": "c"}, "sdks": [{"name": "a"}]}`, "chart.version", `{"chart": {"ref": "c"}, "sdks": [{"chart": {"version": "2.0.0"}, "name": "a"}]}`},
+		"new key in JSON": {`{"name": "a", "chart": {"ref": "c"}}`, "chart.version", `{"name": "a", "chart": {"version": "2.0.0", "ref": "c"}}`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			got, err := (&Config{File: "c.yaml", Name: "a"}).Edit([]byte(test.before), test.key, "2.0.0")

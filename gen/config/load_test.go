@@ -1,6 +1,7 @@
 package config
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -32,6 +33,17 @@ c.yaml:6:5: overrides[0] changes nothing: set name, field or type
 c.yaml:8:5: references[0].kinds is required`},
 		"one place for two outputs": {"name: a\ncrds: [x]\ngo: {out: sdk}\nnodejs: {out: ./sdk/}\n", `
 c.yaml:4:15: nodejs.out is the same place as go.out; give each output its own`},
+		"a list whose SDKs collide": {"crds: [x]\ngo: {out: sdk}\nsdks:\n  - name: a\n  - name: b\n  - {name: B, go: {out: other}}\n", `
+c.yaml:2:11: a and b have the same go.out; give each its own, as with {name}
+c.yaml:6:12: b and B have the same name; give each its own`},
+		"a malformed list": {"name: a\ncrds: [x]\nsdks:\n  - b\n  - version: 1.0.0\n", `
+c.yaml:1:7: name cannot be shared; give it to an entry of sdks
+c.yaml:4:5: an entry of sdks must be a mapping with a name
+c.yaml:5:5: name is required`},
+		"what a release cannot have": {"name: a\ncrds: ['https://example.com/{version}']\npackage: {repository: 'https://me:secret@example.com', license: 'mine; all of it'}\n", `
+c.yaml:2:8: crds[0] needs chart.ref or upstream.version
+c.yaml:3:23: package.repository must be an https:// or http:// address with no credentials
+c.yaml:3:65: package.license "mine; all of it" is not of the form of SPDX, such as Apache-2.0`},
 		"empty":         {"# nothing\n", "\nc.yaml: name is required\nc.yaml: nothing to read: set chart.ref, crds or both"},
 		"two documents": {"name: a\n---\nname: b\n", "\nc.yaml:3:1: a second YAML document; the configuration must be one"},
 		"duplicate key": {"name: a\nname: b\n", "\nc.yaml:2:1: duplicate key \"name\", first at line 1"},
@@ -83,5 +95,26 @@ func TestIsRemote(t *testing.T) {
 		if got := test.chart.IsRemote(); got != test.want {
 			t.Errorf("%+v: got %v", test.chart, got)
 		}
+	}
+}
+
+func TestAListSharesSettingsKeyByKey(t *testing.T) {
+	all, err := ParseAll("c.yaml", []byte(`
+chart: {repo: "https://example.com", set: [a=b]}
+python: {out: "py/{name}", package: "acme_{name}"}
+docs: {out: "docs/{name}"}
+sdks:
+  - {name: a-b, chart: {ref: x, set: [c=d]}, docs: null}
+  - {name: c, crds: [x], python: {package: other}}
+`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := []*Config{
+		{Name: "a-b", Chart: Chart{Ref: "x", Repo: "https://example.com", Set: []string{"c=d"}}, Python: Python{Out: "py/a-b", Package: "acme_a_b"}},
+		{Name: "c", CRDs: []string{"x"}, Python: Python{Out: "py/c", Package: "other"}, Docs: Output{Out: "docs/c"}},
+	}
+	if !slices.EqualFunc(all, want, sameSettings) || all[0].LockFile() != "c.a-b.lock" {
+		t.Errorf("got %+v and %+v", all[0], all[1])
 	}
 }

@@ -179,7 +179,7 @@ type upstream struct {
 func newUpstream(t *testing.T, guard func(http.Handler) http.Handler) *upstream {
 	need(t, "helm")
 	u := &upstream{folder: newFolder(t)}
-	u.copy("examples/provider/upstream", ".")
+	u.copy("tests/pipeline/testdata/beacon", ".")
 	handler := http.FileServer(http.Dir(u.path("repo")))
 	if guard != nil {
 		handler = guard(handler)

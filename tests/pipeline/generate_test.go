@@ -13,7 +13,7 @@ const beaconCRD = "chart/crds/beacons.yaml"
 
 func newChartFolder(t *testing.T) *folder {
 	f := newFolder(t)
-	f.copy("examples/provider/upstream/1.0.0", "chart")
+	f.copy("tests/pipeline/testdata/beacon/1.0.0", "chart")
 	return f
 }
 
@@ -52,7 +52,7 @@ func TestEveryWayToGiveACRDGivesTheSameSDK(t *testing.T) {
 func TestCRDsWinOverTheChartAndCanBeSelected(t *testing.T) {
 	t.Parallel()
 	f := newChartFolder(t)
-	f.copy("examples/provider/upstream/1.1.0/crds", "crds")
+	f.copy("tests/pipeline/testdata/beacon/1.1.0/crds", "crds")
 	f.copy("examples/go-generate/crds", "crds")
 	const generate = "crd2sdk generate --name beacon --chart chart --crds crds" + goOutput
 	contains(t, f.run(generate), "2 kinds")
@@ -102,6 +102,10 @@ func TestCheckListsChangedMissingAndLeftoverFiles(t *testing.T) {
 	contains(t, stdout, "changed  crd2sdk.lock\n", "missing  sdk/signals/v2/", "leftover sdk/signals/v1/")
 	f.unchanged(before)
 	f.run("crd2sdk generate")
+	if stdout, _ = f.exit(1, "crd2sdk", "check"); !strings.HasPrefix(stdout, "breaking VERSION_REMOVED") {
+		t.Errorf("the files are up to date, and only the version is not:\n%s", stdout)
+	}
+	f.run("crd2sdk bump")
 	f.run("crd2sdk check")
 	contains(t, f.read("sdk/mine.txt"), "not generated")
 }
@@ -131,8 +135,10 @@ func TestLiveCluster(t *testing.T) {
 	f.copy("examples/go-generate/crds", "other")
 	f.run(filepath.Join(checkout, "tests/with-cluster")+" sh -ec", "kubectl apply -f chart/crds -f other\n"+
 		"crd2sdk generate --name beacon --crds cluster: --group 'signals.*'"+goOutput+"\n"+
+		"crd2sdk diff cluster: chart --group 'signals.*' > report\n"+
 		"if crd2sdk check --name beacon --crds cluster:nowhere"+goOutput+" 2> refusal; then exit 1; fi")
 	contains(t, f.read("refusal"), "cluster:nowhere: ", `"nowhere"`)
+	contains(t, f.read("report"), "No changes.")
 	f.free("resourceVersion")
 	f.free("last-applied-configuration")
 

@@ -16,7 +16,7 @@ import (
 const (
 	toolModule = "github.com/crd2sdk/crd2sdk"
 	toolMain   = toolModule + "/cmd/crd2sdk"
-	sdkRepo    = "example.com/beacon-sdk.git"
+	sdkRepo    = "example.com/cert-manager-sdk.git"
 )
 
 var (

@@ -147,12 +147,17 @@ func (l *Lock) Digest(source string) string {
 	return ""
 }
 
+// ChangedError is the refusal of an input whose content is not what was locked.
+type ChangedError struct{ diag.Diagnostic }
+
+func (e ChangedError) Unwrap() error { return e.Diagnostic }
+
 // Verify refuses an input whose digest is not the pinned one. Nothing pinned accepts all.
 func (l *Lock) Verify(input, pinned, got string) error {
 	if pinned == "" || pinned == got {
 		return nil
 	}
-	return diag.Diagnostic{Pos: diag.Pos{File: l.File}, Message: fmt.Sprintf(
+	return ChangedError{diag.Diagnostic{Pos: diag.Pos{File: l.File}, Message: fmt.Sprintf(
 		"%s has changed since it was locked: its digest was %s and is now %s; if you trust the new content, run `crd2sdk generate --update-lock`",
-		input, pinned, got)}
+		input, pinned, got)}}
 }

@@ -76,7 +76,7 @@ func index(pkg *model.Package, options Options) fileset.File {
 		p.startTable("Kind", "Scope", "Description")
 		for _, r := range module.Resources {
 			summary, _, _ := strings.Cut(r.Description, "\n\n")
-			p.row(prose.Link(r.CRD.Kind, kindPage(r)), scope(r), deprecation(r.Deprecated != "")+text(summary))
+			p.row(prose.Link(r.CRD.Kind, kindPage(r)), scope(r), deprecation(r.Deprecated != "")+richText(summary))
 		}
 	}
 	return p.file(indexPage)

@@ -2,6 +2,7 @@ package docs
 
 import (
 	"bytes"
+	"regexp"
 	"strings"
 
 	"github.com/crd2sdk/crd2sdk/gen/internal/emit/prose"
@@ -36,7 +37,7 @@ func (p *page) paragraph(markdown string) {
 
 func (p *page) description(plain string) {
 	for paragraph := range strings.SplitSeq(plain, "\n\n") {
-		p.paragraph(text(paragraph))
+		p.paragraph(richText(paragraph))
 	}
 }
 
@@ -51,6 +52,31 @@ func (p *page) row(cells ...string) { p.WriteString("| " + strings.Join(cells, "
 // text puts outside text on one line. Site generators run what stands between braces, and charts are full of those.
 func text(plain string) string { return strings.ReplaceAll(prose.Markdown(plain), "{", "&#123;") }
 
+var spanOrLink = regexp.MustCompile("`([^`]+)`|" + `\[([^\[\]{}]+)\]\((https?://[^\s()]+)\)`)
+
+// richText is [text] for a description, whose code spans and links to the web are written anew. All else stays text.
+func richText(plain string) string {
+	plain = strings.Join(strings.Fields(plain), " ")
+	var out strings.Builder
+	between := func(part string) {
+		inner := strings.TrimSpace(part)
+		before, after, _ := strings.Cut(part, inner)
+		// An exclamation mark would make the next link an image.
+		out.WriteString(before + strings.ReplaceAll(text(inner), "!", `\!`) + after)
+	}
+	end := 0
+	for _, at := range spanOrLink.FindAllStringSubmatchIndex(plain, -1) {
+		if between(plain[end:at[0]]); at[2] >= 0 {
+			out.WriteString(code(plain[at[2]:at[3]]))
+		} else {
+			out.WriteString(prose.Link(plain[at[4]:at[5]], plain[at[6]:at[7]]))
+		}
+		end = at[1]
+	}
+	between(plain[end:])
+	return out.String()
+}
+
 func code(plain string) string {
 	if strings.Contains(plain, "{{") || strings.Contains(plain, "{%") {
 		return "<code>" + text(plain) + "</code>"
@@ -63,12 +89,12 @@ func cell(plain string) string {
 	var paragraphs []string
 	for paragraph := range strings.SplitSeq(strings.TrimSpace(plain), "\n\n") {
 		if !strings.Contains(paragraph, "\n ") && !strings.Contains(paragraph, "\n-") {
-			paragraphs = append(paragraphs, text(paragraph))
+			paragraphs = append(paragraphs, richText(paragraph))
 			continue
 		}
 		var lines []string
 		for line := range strings.Lines(paragraph) {
-			lines = append(lines, strings.Repeat("&nbsp;", len(line)-len(strings.TrimLeft(line, " ")))+text(line))
+			lines = append(lines, strings.Repeat("&nbsp;", len(line)-len(strings.TrimLeft(line, " ")))+richText(line))
 		}
 		paragraphs = append(paragraphs, strings.Join(lines, "<br>"))
 	}

@@ -1,0 +1,2 @@
+name: consumer
+runtime: python
