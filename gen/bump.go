@@ -50,7 +50,7 @@ func BumpSDK(ctx context.Context, cfg *config.Config, choices BumpChoices, optio
 	if err != nil {
 		return nil, err
 	}
-	moved, err := old.moveUpstream(ctx, last.Upstream, choices.To, options)
+	moved, err := old.moveUpstream(ctx, last.Upstream, choices, options)
 	if err != nil {
 		return nil, err
 	}
@@ -62,6 +62,10 @@ func BumpSDK(ctx context.Context, cfg *config.Config, choices BumpChoices, optio
 	report := cfg.Policy().Compare(last.api, api)
 	bumped := &Bumped{From: last.Upstream, To: next.upstreamVersion()}
 	if len(report.Findings) == 0 && source.SameVersion(bumped.From, bumped.To) && choices.Step == nil {
+		// It is not known that there is nothing new.
+		if err := source.RequireUpstreamRepo(cfg); err != nil && choices.To == "" {
+			return nil, err
+		}
 		return bumped, nil
 	}
 

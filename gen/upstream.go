@@ -10,6 +10,7 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
+	"github.com/crd2sdk/crd2sdk/gen/compat"
 	"github.com/crd2sdk/crd2sdk/gen/config"
 	"github.com/crd2sdk/crd2sdk/gen/diag"
 	"github.com/crd2sdk/crd2sdk/gen/internal/lock"
@@ -26,11 +27,13 @@ func refusal(cfg *config.Config, key, format string, args ...any) error {
 	return diag.Diagnostic{Pos: cfg.Pos(key), Message: fmt.Sprintf(format, args...)}
 }
 
-// moveUpstream returns the configuration for the version of upstream that a bump takes: the one that to names, or the
+// moveUpstream returns the configuration for the version of upstream that a bump takes: the chosen one, or the
 // one that the file has been edited to since the release from, or else the newest.
-func (s *SDK) moveUpstream(ctx context.Context, from, to string, options Options) (*config.Config, error) {
-	moved := *s.config
+func (s *SDK) moveUpstream(ctx context.Context, from string, choices BumpChoices, options Options) (*config.Config, error) {
+	moved, to := *s.config, choices.To
 	switch {
+	case to == "" && choices.Step != nil && *choices.Step == compat.None:
+		// News must not slip in under the old version.
 	case followsChart(s.config):
 		version, err := s.chooseChart(ctx, from, to, s.reader(options))
 		if err != nil || strings.HasPrefix(version, "sha256:") {
@@ -97,7 +100,7 @@ func (s *SDK) chooseChart(ctx context.Context, from, to string, reader *source.R
 func (s *SDK) chooseTag(ctx context.Context, from, to string, reader *source.Reader) (string, error) {
 	upstream := s.config.Upstream
 	switch _, malformed := semver.NewConstraint(to); {
-	case to == "" && !source.SameVersion(upstream.Version, from):
+	case to == "" && (!source.SameVersion(upstream.Version, from) || source.UpstreamRepo(s.config) == ""):
 		return upstream.Version, nil
 	case to != "" && malformed != nil:
 		return "", fmt.Errorf(`--to %q is neither a version such as 1.2.3 nor a range such as "~1.2"`, to)

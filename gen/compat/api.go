@@ -69,6 +69,8 @@ type referenceAPI struct {
 	Method          string `json:"method"`
 	Shape           string `json:"shape"`
 	TerraformOutput string `json:"terraformOutput"`
+	// Sets are the fields that its result has.
+	Sets []string `json:"sets,omitempty"`
 }
 
 // typeAPI and fieldAPI are [model.Type] and [model.Field], less prose and pointers.

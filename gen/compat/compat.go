@@ -69,6 +69,8 @@ func (p Policy) Compare(before, after *API) *Report {
 type comparison struct {
 	Policy
 	findings []Finding
+	// newKinds are those of the second SDK, by "group/Kind".
+	newKinds map[string]*kindAPI
 	// seen leads to the finding that stands for every use of a shared shape.
 	seen map[cause]int
 }

@@ -64,6 +64,7 @@ func TestPolicies(t *testing.T) {
 		{"core-lost", only("python"), compat.Major, "PYTHON_NAME_REMOVED"},
 		{"optional", only("nodejs", "python", "terraform"), compat.Minor, "size: is now optional\n"},
 		{"reference-split", only("nodejs"), compat.Minor, "1 change, 0 breaking"},
+		{"reference-widened", only("nodejs"), compat.Major, "REFERENCE_CHANGED"},
 		{"reference-lost", only("terraform"), compat.Major, "REFERENCE_CHANGED"},
 		{"enum", only("nodejs"), compat.Major, "TYPESCRIPT_NAME_REMOVED example.com/v1/Widget.spec.shape"},
 		{"enum", only("terraform"), compat.Major, "VALIDATION_RELAXED    example.com/v1/Widget.spec.shape"},

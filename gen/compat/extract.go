@@ -2,6 +2,8 @@ package compat
 
 import (
 	"cmp"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/crd2sdk/crd2sdk/gen/model"
@@ -33,7 +35,11 @@ func resourceOf(r *model.Resource) *resourceAPI {
 		api.TypeScriptMembers = append(api.TypeScriptMembers, f.Name)
 	}
 	for _, ref := range r.References {
-		api.References = append(api.References, referenceAPI{Method: ref.Method, Shape: ref.Shape.ID(), TerraformOutput: ref.TerraformOutput})
+		sets := append(slices.Sorted(maps.Keys(ref.Fixed)), ref.Name)
+		if ref.Namespace != "" {
+			sets = append(sets, ref.Namespace)
+		}
+		api.References = append(api.References, referenceAPI{Method: ref.Method, Shape: ref.Shape.ID(), TerraformOutput: ref.TerraformOutput, Sets: sets})
 	}
 	return api
 }

@@ -177,16 +177,32 @@ func (c *comparison) declaration(p cursor, before, after *typeAPI) (replaced boo
 		return true
 	}
 	for _, kind := range slices.Sorted(maps.Keys(before.FedBy)) {
-		if old, now := before.FedBy[kind], after.FedBy[kind]; now != "" && now != old && c.counts(inGo) {
-			c.at(shared, ReferenceChanged, "takes %s of %s, and no longer %s", code(now), code(kind), code(old))
-		} else if now == "" && before.Shape != after.Shape && c.counts(inGo) {
+		switch old, now := before.FedBy[kind], after.FedBy[kind]; {
+		case now == old || c.stillFits(kind, old, after):
+		case now == "":
 			c.at(shared, ReferenceChanged, "no longer takes %s of %s", code(old), code(kind))
+		default:
+			c.at(shared, ReferenceChanged, "takes %s of %s, and no longer %s", code(now), code(kind), code(old))
 		}
 	}
 	if before.Shape != after.Shape && c.counts(inSchema) {
 		c.at(shared, SchemaTypeRenamed, "the schema's type was %s, is now %s", shapeName(before.Shape), shapeName(after.Shape))
 	}
 	return false
+}
+
+// stillFits reports whether what a kind's method returns can be given to an object. Go goes by its type, and the other
+// languages by its fields. A kind or a method that is gone has a finding of its own.
+func (c *comparison) stillFits(kind, method string, object *typeAPI) bool {
+	if c.newKinds[kind] == nil || !c.counts(inCode) {
+		return true
+	}
+	return !slices.ContainsFunc(c.newKinds[kind].Versions, func(r *resourceAPI) bool {
+		return slices.ContainsFunc(r.References, func(ref referenceAPI) bool {
+			undeclared := slices.ContainsFunc(ref.Sets, func(name string) bool { return object.field(name) == nil })
+			return ref.Method == method && ref.Shape != object.Shape && (c.counts(inGo) || undeclared)
+		})
+	})
 }
 
 // typeNameAudience returns who has a name for a path's type. Only Go gives one to a core type.

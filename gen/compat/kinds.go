@@ -11,6 +11,7 @@ func (c *comparison) kinds(before, after []*kindAPI) {
 		return byPath
 	}
 	olds, news := index(before), index(after)
+	c.newKinds = news
 	var removed, added []*resourceAPI
 	for _, kind := range after {
 		if old := olds[kind.path()]; old == nil {

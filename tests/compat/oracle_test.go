@@ -51,8 +51,8 @@ func TestHistory(t *testing.T) {
 		{"cert-manager/chart", "cert-manager-1.15/chart"}, {"traefik-2.2/crds", "traefik/crds"},
 	} {
 		t.Run(step[0]+" to "+step[1], func(t *testing.T) {
-			uses, broken := holdAgainstConsumer(t, filepath.Join(dir, step[0]), filepath.Join(dir, step[1]))
-			t.Logf("%d of %d uses no longer compile", broken, uses)
+			held := holdAgainstConsumer(t, filepath.Join(dir, step[0]), filepath.Join(dir, step[1]))
+			t.Logf("%d of %d uses no longer compile", held.broken, held.uses)
 		})
 	}
 }
@@ -67,9 +67,15 @@ func generate(t *testing.T, input string, options gen.Options) (*gen.SDK, *apidi
 	return result.SDK, goapi.Load(t, cfg.Go.Out)
 }
 
+type outcome struct {
+	report *compat.Report
+	// broken counts the uses that do not compile with the new SDK.
+	uses, broken int
+}
+
 // holdAgainstConsumer checks that a breaking finding at the right path accounts for each use of the old SDK that does not
 // compile with the new one, and that diff claims no change in Go that breaks no use.
-func holdAgainstConsumer(t *testing.T, before, after string) (uses, broken int) {
+func holdAgainstConsumer(t *testing.T, before, after string) outcome {
 	old, oldAPI := generate(t, before, gen.Options{})
 	next, nextAPI := generate(t, after, gen.Options{Names: old.Names})
 	report := compat.Compare(old.Package, next.Package)
@@ -98,7 +104,7 @@ func holdAgainstConsumer(t *testing.T, before, after string) (uses, broken int) 
 	if t.Failed() {
 		t.Logf("the report:\n%s", report.Text())
 	}
-	return len(program.uses), len(failures)
+	return outcome{report, len(program.uses), len(failures)}
 }
 
 var apiVersion = regexp.MustCompile(`/v\d[^/]*`)

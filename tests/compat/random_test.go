@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/crd2sdk/crd2sdk/gen/compat"
 )
 
 var seeds = flag.Int("seeds", 120, "how many random changes to try")
@@ -118,10 +120,38 @@ func TestRandomChanges(t *testing.T) {
 			for range 1 + g.IntN(2) {
 				g.change()
 			}
-			if _, broken := holdAgainstConsumer(t, before, writeCRDs(t, specs)); broken > 0 {
+			if holdAgainstConsumer(t, before, writeCRDs(t, specs)).broken > 0 {
 				withChanges++
 			}
 		})
 	}
 	t.Logf("%d of %d seeds broke a program", withChanges, *seeds)
+}
+
+// TestRandomAdditions adds optional fields. That may break a program only where a core type or a Ref() no longer fits.
+func TestRandomAdditions(t *testing.T) {
+	withBreaks := 0
+	for seed := range *seeds {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			g := &generator{Rand: rand.New(rand.NewPCG(uint64(seed), 1))}
+			specs := map[string]*schema{"Widget": g.object(3, 5), "Gadget": g.object(2, 3)}
+			before := writeCRDs(t, specs)
+			for range 3 {
+				if s, name := g.objects[g.IntN(len(g.objects))], g.fieldName(); s.Properties[name] == nil {
+					s.Properties[name] = g.schema(1)
+				}
+			}
+			report := holdAgainstConsumer(t, before, writeCRDs(t, specs)).report
+			for _, f := range report.Findings {
+				if f.Breaking && f.Rule != compat.ReferenceChanged && !strings.Contains(f.Message, "the Go type was `core/") {
+					t.Errorf("an addition is breaking: %+v", f)
+				}
+			}
+			if report.Breaking() {
+				withBreaks++
+				t.Logf("%s", report.Text())
+			}
+		})
+	}
+	t.Logf("%d of %d seeds broke a program", withBreaks, *seeds)
 }

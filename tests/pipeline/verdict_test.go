@@ -157,6 +157,7 @@ func TestBumpNamesTheOwnFilesThatWouldBeRefused(t *testing.T) {
 		f.write("deploy/"+name, text)
 	}
 	f.configure("bump: {files: [deploy]}\n")
+	contains(t, f.run("crd2sdk bump --step none"), "No changes.", "the SDK is now version 1.4.0")
 	contains(t, f.run("crd2sdk bump --dry-run"), "VALUE_REQUIRED        values.site", "refused  deploy/red.yaml:6: Beacon pier: spec.red",
 		"refused  deploy/values-old.yaml:1: site: the chart does not render: name the site", "refuses 2 of your own files (resources checked: 2; values files: 2)")
 	contains(t, f.run("crd2sdk bump --format markdown"), "### Your own files", "- `deploy/red.yaml:6`")
@@ -180,6 +181,9 @@ func TestBumpFollowsCRDsAtAVersionedURL(t *testing.T) {
 	f.run("crd2sdk init --name beacon --sdk-version 1.4.0 --terraform-out sdk --upstream-version 1.0.0 --crds " + u.URL + "/v{version}/crds.yaml")
 	f.run("crd2sdk generate")
 	f.refused("bump", "set upstream.repo")
+	f.configure("overrides: [{path: Beacon.spec.periodSeconds, type: string}]\n")
+	contains(t, f.run("crd2sdk bump --dry-run"), "TYPE_CHANGED")
+	f.replace("crd2sdk.yaml", "type: string", "type: integer")
 	f.refused("bump --to 1.0.7", "v1.0.7/crds.yaml")
 	contains(t, f.run("crd2sdk bump --to v1.0.1"), "upstream 1.0.0 -> 1.0.1; the SDK is now version 1.4.1")
 	f.replace("crd2sdk.yaml", "upstream:\n", "upstream:\n  repo: "+u.URL+"/beacon.git\n  constraint: <2\n")

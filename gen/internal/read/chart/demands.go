@@ -25,7 +25,8 @@ func (r *Reading) Demands(ctx context.Context, files ...yamldoc.File) ([]model.D
 	defer stop(nil)
 	// A prober of its own, since the one that found the CRDs has made up values.
 	p := &prober{ctx: probing, stop: stop, chart: r.source.Chart, tree: r.source.Tree, analysis: r.source.Analysis, defaults: r.defaults, user: user}
-	return p.demands(settle(user, r.settings)), context.Cause(probing)
+	// A chart that passes a limit on these values is no reason to fail: it has rendered with those of this run.
+	return p.demands(settle(user, r.settings)), ctx.Err()
 }
 
 // demands makes up one missing value after the other, until every template that can render does.

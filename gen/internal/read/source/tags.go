@@ -29,14 +29,21 @@ func UpstreamRepo(cfg *config.Config) string {
 	return cfg.Upstream.Repo
 }
 
+// RequireUpstreamRepo reports an SDK whose CRDs have a version, and no place that lists the others.
+func RequireUpstreamRepo(cfg *config.Config) error {
+	if cfg.Upstream.Version == "" || UpstreamRepo(cfg) != "" {
+		return nil
+	}
+	return diag.Diagnostic{Pos: cfg.Pos("upstream.version"), Message: "to find new versions, set upstream.repo to the git repository that has a tag for each; or name one with --to"}
+}
+
 // NewestTag returns the newest version, within want and the configured constraint, for which the CRDs' git repository
 // has a tag. It returns "" if there is none. A range takes a prerelease only if it names one.
 func (r *Reader) NewestTag(ctx context.Context, want string) (string, error) {
-	repo := UpstreamRepo(r.Config)
-	if repo == "" {
-		return "", diag.Diagnostic{Pos: r.Config.Pos("upstream.version"), Message: "to find new versions, set upstream.repo to the git repository that has a tag for each; or name one with --to"}
+	if err := RequireUpstreamRepo(r.Config); err != nil {
+		return "", err
 	}
-	at, err := parseAddress(repo)
+	at, err := parseAddress(UpstreamRepo(r.Config))
 	if err != nil {
 		return "", err
 	}
