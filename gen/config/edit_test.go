@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/santhosh-tekuri/jsonschema/v6"
 )
 
 func TestEditChangesNothingElse(t *testing.T) {
@@ -106,5 +107,28 @@ func compareSchema(t *testing.T, path string, schema *jsonSchema, goType reflect
 			t.Errorf("%s should be required", join(path, key))
 		}
 		compareSchema(t, join(path, key), schema.Properties[key], field.Type)
+	}
+}
+
+func TestJSONSchemaAgreesOnLists(t *testing.T) {
+	schema, err := jsonschema.NewCompiler().Compile("crd2sdk.schema.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for text, valid := range map[string]bool{
+		`{"name": "a", "crds": ["x"], "docs": {"out": "d"}}`:                                                                                          true,
+		`{"name": "a", "crds": ["x"], "go": {"module": "example.com/a"}}`:                                                                             false,
+		`{"nodejs": {"out": "{name}", "package": "@a/{name}"}, "sdks": [{"name": "a", "crds": ["x"]}, {"name": "b", "crds": ["x"], "nodejs": null}]}`: true,
+		`{"name": "a", "sdks": [{"name": "b", "crds": ["x"]}]}`:                                                                                       false,
+		`{"sdks": [{"name": "b", "crds": ["x"], "sdks": []}]}`:                                                                                        false,
+	} {
+		document, err := jsonschema.UnmarshalJSON(strings.NewReader(text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, ours := ParseAll("c.yaml", []byte(text))
+		if theirs := schema.Validate(document); (ours == nil) != valid || (theirs == nil) != valid {
+			t.Errorf("%s: crd2sdk says %v, and the schema %v", text, ours, theirs)
+		}
 	}
 }

@@ -1,6 +1,7 @@
 package compat_test
 
 import (
+	"errors"
 	"fmt"
 	"go/ast"
 	"go/parser"
@@ -188,7 +189,7 @@ func (c *consumer) compile(t *testing.T, api *apidiff.Module) map[*use]string {
 	maps.Copy(available, packagesOf(api))
 	failures := map[*use]string{}
 	checker := types.Config{Importer: available, Error: func(err error) {
-		problem := err.(types.Error)
+		problem, _ := errors.AsType[types.Error](err)
 		if line := positions.Position(problem.Pos).Line; line > 1 {
 			failures[c.uses[line-2]] = problem.Msg
 		} else if !problem.Soft {

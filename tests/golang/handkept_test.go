@@ -60,7 +60,7 @@ func TestTheHandKeptPackageIsCovered(t *testing.T) {
 	}
 	for _, args := range argsStruct.FindAllStringSubmatch(string(listing), -1) {
 		for _, field := range structField.FindAllStringSubmatch(args[2], -1) {
-			if ours := member(args[1], field[1]); ours == nil || types.TypeString(ours.Type(), qualifier) != field[2] {
+			if ours := member(args[1], field[1]); ours == nil || types.TypeString(types.Unalias(ours.Type()), qualifier) != field[2] {
 				missing = append(missing, args[1]+"."+field[1])
 			}
 		}

@@ -109,9 +109,11 @@ func runGoConsumer(project *folder, examples []string) string {
 	project.addMocks("main_test.go")
 	output := project.run("go test -mod=mod -vet=off -v .")
 	for i, example := range examples {
-		project.write(fmt.Sprintf("example%d/main.go", i), example)
+		// In one package, since each would read all of Pulumi's types again.
+		apart := strings.NewReplacer("func main(", "func _(", "resources", fmt.Sprint("resources", i))
+		project.write(fmt.Sprintf("example%d.go", i), apart.Replace(example))
 	}
-	project.run("go list -mod=mod -export ./...") // Compiles, and spares the linking.
+	project.run("go list -mod=mod -export .") // Compiles, and spares the linking.
 	project.free("replace ")
 	project.free(toolModule)
 	return output

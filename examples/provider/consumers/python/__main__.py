@@ -11,4 +11,6 @@ CertManager(
 )
 
 issuer = v1.ClusterIssuer("selfsigned", spec={"self_signed": {}})
-v1.Certificate("web", spec={"secret_name": "web-tls", "renew_ahead": "360h", "issuer_ref": issuer.ref()})
+v1.Certificate(
+    "web", spec={"secret_name": "web-tls", "renew_ahead": "360h", "issuer_ref": issuer.ref()}
+)
