@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/santhosh-tekuri/jsonschema/v6"
 )
 
 func TestEditChangesNothingElse(t *testing.T) {
@@ -23,10 +24,16 @@ func TestEditChangesNothingElse(t *testing.T) {
 		"new key, saved on Windows": {
 			"\ufeffname: a # mine\r\ncrds: [x]\r\n", "version", "\ufeffname: a # mine\r\nversion: 2.0.0\r\ncrds: [x]\r\n"},
 		"new key at the end": {"name: a\nchart:\n   ref: c", "chart.version", "name: a\nchart:\n   ref: c\n   version: 2.0.0\n"},
-		"new key in JSON":    {`{"name": "a", "chart": {"ref": "c"}}`, "chart.version", `{"name": "a", "chart": {"version": "2.0.0", "ref": "c"}}`},
+		"an entry of a list": {
+			"version: 1.0.0\ncrds: [x]\nsdks:\n- name: b\n- name: a\n", "version", "version: 1.0.0\ncrds: [x]\nsdks:\n- name: b\n- name: a\n  version: 2.0.0\n"},
+		"a shared section": {
+			"chart: {ref: c}\nsdks:\n- name: a\n", "chart.version", "chart: {ref: c}\nsdks:\n- name: a\n  chart: {version: \"2.0.0\"}\n"},
+		"a shared section in JSON": {
+			`{"chart": {"ref": "c"}, "sdks": [{"name": "a"}]}`, "chart.version", `{"chart": {"ref": "c"}, "sdks": [{"chart": {"version": "2.0.0"}, "name": "a"}]}`},
+		"new key in JSON": {`{"name": "a", "chart": {"ref": "c"}}`, "chart.version", `{"name": "a", "chart": {"version": "2.0.0", "ref": "c"}}`},
 	} {
 		t.Run(name, func(t *testing.T) {
-			got, err := Edit("c.yaml", []byte(test.before), test.key, "2.0.0")
+			got, err := (&Config{File: "c.yaml", Name: "a"}).Edit([]byte(test.before), test.key, "2.0.0")
 			if err != nil || string(got) != test.after {
 				t.Errorf("got %q, %v; want %q", got, err, test.after)
 			}
@@ -35,7 +42,7 @@ func TestEditChangesNothingElse(t *testing.T) {
 }
 
 func TestEditRefusesToChangeAnAnchorsOtherUses(t *testing.T) {
-	_, err := Edit("c.yaml", []byte("name: a\nversion: &v 1.0.0\nchart: {ref: c, version: *v}\n"), "version", "2.0.0")
+	_, err := (&Config{File: "c.yaml", Name: "a"}).Edit([]byte("name: a\nversion: &v 1.0.0\nchart: {ref: c, version: *v}\n"), "version", "2.0.0")
 	if err == nil || !strings.Contains(err.Error(), "c.yaml:2:10: cannot set version") {
 		t.Errorf("got %v", err)
 	}
@@ -47,7 +54,7 @@ type jsonSchema struct {
 	AdditionalProperties       *bool
 	Required                   []string
 	Properties                 map[string]*jsonSchema
-	Items                      *jsonSchema
+	Items, Else                *jsonSchema
 }
 
 func TestJSONSchemaIsInStepWithTheTypes(t *testing.T) {
@@ -59,9 +66,17 @@ func TestJSONSchemaIsInStepWithTheTypes(t *testing.T) {
 	if err := json.Unmarshal(data, &root); err != nil {
 		t.Fatal(err)
 	}
+	list := root.Properties[listKey]
+	delete(root.Properties, listKey)
+	if diff := cmp.Diff(slices.Sorted(maps.Keys(root.Properties)), slices.Sorted(maps.Keys(list.Items.Properties))); diff != "" {
+		t.Errorf("keys of an entry of %s: %s", listKey, diff)
+	}
+	// What {name} or another entry could make up for is demanded only of a file with one SDK.
+	single := root.Else.Properties
+	root.Required = root.Else.Required
 	compareSchema(t, "", &root, reflect.TypeFor[Config]())
-	got := []string{root.ID, root.Properties["name"].Pattern, root.Properties["chart"].Properties["token"].Pattern, root.Properties["nodejs"].Properties["package"].Pattern,
-		root.Properties["python"].Properties["package"].Pattern}
+	got := []string{root.ID, root.Properties["name"].Pattern, single["chart"].Properties["token"].Pattern, single["nodejs"].Properties["package"].Pattern,
+		single["python"].Properties["package"].Pattern}
 	if diff := cmp.Diff([]string{SchemaURL, namePattern, tokenPattern, npmPattern, pythonPattern}, got); diff != "" {
 		t.Error(diff)
 	}
@@ -92,5 +107,28 @@ func compareSchema(t *testing.T, path string, schema *jsonSchema, goType reflect
 			t.Errorf("%s should be required", join(path, key))
 		}
 		compareSchema(t, join(path, key), schema.Properties[key], field.Type)
+	}
+}
+
+func TestJSONSchemaAgreesOnLists(t *testing.T) {
+	schema, err := jsonschema.NewCompiler().Compile("crd2sdk.schema.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for text, valid := range map[string]bool{
+		`{"name": "a", "crds": ["x"], "docs": {"out": "d"}}`:                                                                                          true,
+		`{"name": "a", "crds": ["x"], "go": {"module": "example.com/a"}}`:                                                                             false,
+		`{"nodejs": {"out": "{name}", "package": "@a/{name}"}, "sdks": [{"name": "a", "crds": ["x"]}, {"name": "b", "crds": ["x"], "nodejs": null}]}`: true,
+		`{"name": "a", "sdks": [{"name": "b", "crds": ["x"]}]}`:                                                                                       false,
+		`{"sdks": [{"name": "b", "crds": ["x"], "sdks": []}]}`:                                                                                        false,
+	} {
+		document, err := jsonschema.UnmarshalJSON(strings.NewReader(text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, ours := ParseAll("c.yaml", []byte(text))
+		if theirs := schema.Validate(document); (ours == nil) != valid || (theirs == nil) != valid {
+			t.Errorf("%s: crd2sdk says %v, and the schema %v", text, ours, theirs)
+		}
 	}
 }
