@@ -3,6 +3,7 @@ package gen
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -28,15 +29,12 @@ type Converted struct {
 	Warnings []diag.Diagnostic
 }
 
-// Secret is a value that a converted program takes from the stack's configuration, and where the input has it.
+// Secret is a value that a converted program takes from the stack's configuration, or in HCL from a variable, and where the input has it.
 type Secret = convert.Secret
 
 type printer func(*convert.Program, *config.Config) ([]byte, error)
 
-var (
-	printers      = map[string]printer{"go": printGo, "typescript": printTypeScript, "python": printPython}
-	valuePrinters = map[string]printer{"go": printGo, "typescript": printTypeScript, "python": printPython, "hcl": printValuesHCL}
-)
+var printers = map[string]printer{"go": printGo, "typescript": printTypeScript, "python": printPython, "hcl": printHCL}
 
 func printTypeScript(program *convert.Program, cfg *config.Config) ([]byte, error) {
 	return convert.TypeScript(program, nodejs.Options{Package: cfg.NodeJS.Package}), nil
@@ -46,16 +44,17 @@ func printPython(program *convert.Program, cfg *config.Config) ([]byte, error) {
 	return convert.Python(program, python.Options{Package: cfg.Python.Package}), nil
 }
 
-func printValuesHCL(program *convert.Program, cfg *config.Config) ([]byte, error) {
-	if len(program.Secrets) > 0 {
-		return nil, diag.Diagnostic{Pos: program.Secrets[0].Pos, Message: "the data of a Secret is never printed, and HCL has no stack configuration to read it from; take this Secret out of the file"}
-	}
+func printHCL(program *convert.Program, cfg *config.Config) ([]byte, error) {
+	return convert.HCL(program, func(*model.CRD) string { return terraformDir(cfg) })
+}
+
+func terraformDir(cfg *config.Config) string {
 	// Terraform takes a source for a folder only if it starts with ./ or ../.
 	dir := filepath.ToSlash(paths.Relative(".", cfg.Resolve(cmp.Or(cfg.Terraform.Out, cfg.Name))))
 	if dir != "." && dir != ".." && !strings.HasPrefix(dir, "../") && !filepath.IsAbs(dir) {
 		dir = "./" + dir
 	}
-	return convert.ValuesHCL(program, dir), nil
+	return dir
 }
 
 func printGo(program *convert.Program, cfg *config.Config) ([]byte, error) {
@@ -87,8 +86,11 @@ type Running struct {
 	Import bool
 }
 
-func (r Running) read(ctx context.Context, cfg *config.Config, options Options) (convert.Running, error) {
-	known := convert.Running{Import: r.Import}
+func (r Running) read(ctx context.Context, cfg *config.Config, options Options, language string) (convert.Running, error) {
+	known := convert.Running{Import: r.Import, ImportsAny: language == "hcl"}
+	if r.State != "" && language == "hcl" {
+		return known, errors.New("--state takes over a Pulumi stack's objects; for Terraform, use --import")
+	}
 	if r.State != "" {
 		var diags diag.List
 		files := readFiles(ctx, cfg, options, []string{r.State}, &diags)
@@ -102,11 +104,11 @@ func (r Running) read(ctx context.Context, cfg *config.Config, options Options) 
 
 // ConvertRunning is [Convert] for objects that are running already. The program neither deletes them nor creates them again.
 func ConvertRunning(ctx context.Context, cfg *config.Config, options Options, language string, manifests []string, running Running) (*Converted, error) {
-	known, err := running.read(ctx, cfg, options)
+	known, err := running.read(ctx, cfg, options, language)
 	if err != nil {
 		return nil, err
 	}
-	return convertFiles(ctx, cfg, options, printers, language, manifests, func(sdk *SDK, files []yamldoc.File, diags *diag.List) *convert.Program {
+	return convertFiles(ctx, cfg, options, language, manifests, func(sdk *SDK, files []yamldoc.File, diags *diag.List) *convert.Program {
 		return convert.Read(sdk.Package, files, known, diags)
 	})
 }
@@ -116,16 +118,16 @@ func ConvertValues(ctx context.Context, cfg *config.Config, options Options, lan
 	if cfg.Chart.Ref == "" {
 		return nil, errNoChart(cfg)
 	}
-	return convertFiles(ctx, cfg, options, valuePrinters, language, []string{file}, func(sdk *SDK, files []yamldoc.File, diags *diag.List) *convert.Program {
+	return convertFiles(ctx, cfg, options, language, []string{file}, func(sdk *SDK, files []yamldoc.File, diags *diag.List) *convert.Program {
 		program, _ := convert.ReadValues(sdk.Package, sdk.defaults(), files, diags) // The findings are in diags too.
 		return program
 	})
 }
 
-func convertFiles(ctx context.Context, cfg *config.Config, options Options, printers map[string]printer, language string, refs []string,
+func convertFiles(ctx context.Context, cfg *config.Config, options Options, language string, refs []string,
 	read func(*SDK, []yamldoc.File, *diag.List) *convert.Program,
 ) (*Converted, error) {
-	printer, err := printerFor(printers, language)
+	printer, err := printerFor(language)
 	if err != nil {
 		return nil, err
 	}
@@ -142,7 +144,7 @@ func convertFiles(ctx context.Context, cfg *config.Config, options Options, prin
 	return &Converted{Source: source, Secrets: program.Secrets, Warnings: diags.Warnings()}, err
 }
 
-func printerFor(printers map[string]printer, language string) (printer, error) {
+func printerFor(language string) (printer, error) {
 	if printer := printers[language]; printer != nil {
 		return printer, nil
 	}

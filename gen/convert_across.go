@@ -21,11 +21,11 @@ func ConvertAcross(ctx context.Context, configs []*config.Config, options Option
 	if len(configs) == 1 {
 		return ConvertRunning(ctx, configs[0], options, language, manifests, running)
 	}
-	printer, err := printerFor(printers, language)
+	printer, err := printerFor(language)
 	if err != nil {
 		return nil, err
 	}
-	known, err := running.read(ctx, configs[0], options)
+	known, err := running.read(ctx, configs[0], options, language)
 	if err != nil {
 		return nil, err
 	}
@@ -46,6 +46,8 @@ func ConvertAcross(ctx context.Context, configs []*config.Config, options Option
 		converted.Source, err = printer(program, used[0].config)
 	case language == "go":
 		converted.Source, err = used.printGo(program)
+	case language == "hcl":
+		converted.Source, err = convert.HCL(program, func(c *model.CRD) string { return terraformDir(used.owner(c.Group, c.Kind).config) })
 	default:
 		converted.Source, err = used.printScript(program, printer)
 	}

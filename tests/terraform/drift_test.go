@@ -106,6 +106,7 @@ func TestOthersObjectIsReadAndNotTaken(t *testing.T) {
 	w.cluster.Apply(t, "{apiVersion: lab.example.com/v1, kind: Gadget, metadata: {name: theirs}, spec: {mode: fast, size: 3}}\n---\n"+
 		"{apiVersion: v1, kind: Secret, metadata: {name: theirs}, stringData: {password: hunter2}}")
 	w.write("main.tf", gadget("theirs", `{ mode = "fast", size = 4 }`))
+	w.run(0, "get")
 	expectText(t, w.failedApply(), `Import it with the ID "lab.example.com/v1/Gadget/theirs"`)
 
 	w.write("main.tf", `

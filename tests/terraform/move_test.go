@@ -12,7 +12,8 @@ import (
 )
 
 // byHand is a root configuration of the user's own. Its modules use the cluster "west", and the default is another.
-func byHand(name, east, west string, hasOurs, passesOurs bool) string {
+// passed is the provider that they get beside helm, if any.
+func byHand(name, east, west string, hasOurs bool, passed string) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, `terraform {
   required_providers {
@@ -26,12 +27,15 @@ provider "helm" {
   kubernetes = { config_path = %q }
 }
 `, west)
-	passed := "kubectl = kubectl.west"
 	if hasOurs {
 		fmt.Fprintf(&out, "provider \"crd2sdk\" { config_path = %q }\n", east)
 	}
-	if passesOurs {
-		passed = "crd2sdk = crd2sdk.west"
+	aliased := "kubectl"
+	if passed == "crd2sdk" {
+		aliased = passed
+	}
+	if passed != "" {
+		passed += " = " + passed + ".west"
 	}
 	fmt.Fprintf(&out, `provider %q {
   alias       = "west"
@@ -48,7 +52,7 @@ module "tool" {
   spec       = { weight = sensitive(424242) }
   depends_on = [module.operator]
 }
-`, strings.Fields(passed)[0], west, passed, name)
+`, aliased, west, passed, name)
 	return out.String()
 }
 
@@ -63,7 +67,7 @@ func TestReleasedStateMovesOnlyToItsOwnCluster(t *testing.T) {
 			w.program = program
 			west, chart := w.cluster.Kubeconfig, w.chart(program, "1.0.0", map[string]string{"crds/tools.yaml": toolsCRD(program, "weight")})
 			rig.Output(t, exec.CommandContext(t.Context(), "crd2sdk-released", "generate", "--name", program, "--chart", chart, "--terraform-out", filepath.Join(w.dir, "sdk")))
-			w.write("main.tf", byHand(program, east.Kubeconfig, west, false, false))
+			w.write("main.tf", byHand(program, east.Kubeconfig, west, false, "kubectl"))
 			w.run(0, "init")
 			w.apply()
 			uids := func() string {
@@ -72,16 +76,19 @@ func TestReleasedStateMovesOnlyToItsOwnCluster(t *testing.T) {
 			before := uids()
 
 			w.generate("sdk", &config.Config{Name: program, Chart: config.Chart{Ref: chart}})
+			expectText(t, w.run(1, "init"), "Provider type mismatch")
+			// The user gets rid of that error, and forgets the rest.
+			w.write("main.tf", byHand(program, east.Kubeconfig, west, false, ""))
 			w.run(0, "init")
 			expectText(t, w.failedApply(), "names no cluster")
-			w.write("main.tf", byHand(program, east.Kubeconfig, west, true, false))
+			w.write("main.tf", byHand(program, east.Kubeconfig, west, true, ""))
 			expectText(t, w.failedApply(), "Configure crd2sdk as kubectl was")
 			expectText(t, w.run(1, "apply", "-auto-approve", "-refresh=false"), "Configure crd2sdk as kubectl was", "Configure both for the same cluster")
 			if east.Get(t, rig.CRDs+"tools."+program+".example.com", nil) {
 				t.Error("a run wrote to the other cluster")
 			}
 
-			w.write("main.tf", byHand(program, east.Kubeconfig, west, true, true))
+			w.write("main.tf", byHand(program, east.Kubeconfig, west, true, "crd2sdk"))
 			output := w.apply()
 			expectText(t, output, " 0 destroyed")
 			expectHidden(t, output, "424242")

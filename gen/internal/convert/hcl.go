@@ -17,10 +17,10 @@ import (
 	"github.com/crd2sdk/crd2sdk/gen/model"
 )
 
-// HCL prints a program as calls of the modules, and objects of other kinds as resources of their provider. dir leads to
-// the Terraform output. The key of each of the program's Secrets becomes the name of its variable.
-func HCL(p *Program, dir string) ([]byte, error) {
-	h := &hclPrinter{Program: p, dir: dir, file: hclwrite.NewEmptyFile(), labels: map[*Object]string{}, variables: map[string]string{}, taken: map[string]bool{"crds": true}}
+// HCL prints a program as calls of the modules, and objects of other kinds as resources of their provider. dirOf leads to
+// the Terraform output that has a kind, or for nil to the program's own. The key of each Secret becomes the name of its variable.
+func HCL(p *Program, dirOf func(*model.CRD) string) ([]byte, error) {
+	h := &hclPrinter{Program: p, dirOf: dirOf, file: hclwrite.NewEmptyFile(), labels: map[*Object]string{}, variables: map[string]string{}, taken: map[string]bool{"crds": true}}
 	for i, secret := range p.Secrets {
 		name := h.unique("secret_" + secret.Key)
 		h.variables[secret.Key], p.Secrets[i].Key = name, name
@@ -32,7 +32,7 @@ func HCL(p *Program, dir string) ([]byte, error) {
 		h.chart()
 	}
 	if p.InstallsCRDs {
-		h.module("crds", terraform.CRDsDir)
+		h.module("crds", nil, terraform.CRDsDir)
 	}
 	for _, o := range p.Objects {
 		h.object(o)
@@ -42,8 +42,8 @@ func HCL(p *Program, dir string) ([]byte, error) {
 
 type hclPrinter struct {
 	*Program
-	dir  string
-	file *hclwrite.File
+	dirOf func(*model.CRD) string
+	file  *hclwrite.File
 	// labels has those of the objects so far, and variables the name of each secret by its key.
 	labels    map[*Object]string
 	variables map[string]string
@@ -70,14 +70,14 @@ func (h *hclPrinter) block(kind string, labels ...string) *hclwrite.Body {
 	return h.file.Body().AppendNewBlock(kind, labels).Body()
 }
 
-func (h *hclPrinter) module(label, folder string) *hclwrite.Body {
+func (h *hclPrinter) module(label string, kind *model.CRD, folder string) *hclwrite.Body {
 	body := h.block("module", label)
-	body.SetAttributeValue("source", cty.StringVal(h.dir+"/"+folder))
+	body.SetAttributeValue("source", cty.StringVal(h.dirOf(kind)+"/"+folder))
 	return body
 }
 
 func (h *hclPrinter) chart() {
-	body := h.module(h.Package.Root.Name, terraform.ChartDir)
+	body := h.module(h.Package.Root.Name, nil, terraform.ChartDir)
 	if len(h.Values.Entries) > 0 || h.Removals != nil {
 		body.AppendNewline()
 	}
@@ -121,7 +121,7 @@ func (h *hclPrinter) object(o *Object) {
 		if metadata := o.Args.entry("metadata"); !o.Resource.CRD.Namespaced {
 			metadata.Entries = slices.DeleteFunc(metadata.Entries, func(e Entry) bool { return e.Key == "namespace" })
 		}
-		body = h.module(h.labels[o], terraform.KindDir(o.Resource))
+		body = h.module(h.labels[o], o.Resource.CRD, terraform.KindDir(o.Resource))
 		body.AppendNewline()
 		if others := h.arguments(body, o.Args); len(others.Entries) > 0 {
 			body.SetAttributeRaw("other_fields", h.value(others, false))
