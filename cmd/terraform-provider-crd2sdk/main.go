@@ -3,12 +3,9 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
-
-	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 
 	_ "github.com/crd2sdk/crd2sdk/internal/ballast" // for a faster start
 	"github.com/crd2sdk/crd2sdk/internal/tfprovider"
@@ -23,7 +20,7 @@ func main() {
 
 func run(args []string) error {
 	if len(args) == 0 {
-		return providerserver.Serve(context.Background(), tfprovider.New, providerserver.ServeOpts{Address: tfprovider.Address})
+		return tfprovider.Serve()
 	}
 	if args[0] != "install" || len(args) > 2 || len(args) == 2 && (args[1] == "" || args[1][0] == '-') {
 		return errors.New("usage: terraform-provider-crd2sdk install [FOLDER]\nCopies the provider to your own Terraform plugins, or to a filesystem mirror in FOLDER")

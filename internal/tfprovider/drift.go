@@ -44,17 +44,19 @@ func (r *objectResource) Read(ctx context.Context, req resource.ReadRequest, res
 		c := comparison{ignored: w.block.texts("ignore_fields"), texts: w.Root, isExpected: func(path string, found any) bool {
 			return stored[path] != "" && stored[path] == digest(found)
 		}}
-		w.block["manifest"], _ = c.project(w.block["manifest"], live.Root, live.ownedBy(w.manager()), "")
+		if now, differs := c.project(w.given, live.Root, live.ownedBy(w.manager()), ""); differs {
+			w.block["manifest"] = now
+		}
 	}
 	live.fill(w.block)
 	resp.State.Raw = w.block.value(req.State.Raw.Type())
 }
 
 // differences notes where the server has stored something else than it was sent, as a mutating webhook makes it. That is no drift.
-func differences(block attributes, live *liveObject, manager string) map[string]string {
+func differences(given tftypes.Value, live *liveObject, manager string) map[string]string {
 	stored := map[string]string{}
 	c := comparison{isExpected: func(path string, found any) bool { stored[path] = digest(found); return true }}
-	c.project(block["manifest"], live.Root, live.ownedBy(manager), "")
+	c.project(given, live.Root, live.ownedBy(manager), "")
 	return stored
 }
 

@@ -51,7 +51,7 @@ func (live *liveObject) fill(block attributes) {
 type objectSource struct{ *provider }
 
 func (*objectSource) Metadata(_ context.Context, _ datasource.MetadataRequest, resp *datasource.MetadataResponse) {
-	resp.TypeName = "crd2sdk_object"
+	resp.TypeName = objectType
 }
 
 func (*objectSource) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {

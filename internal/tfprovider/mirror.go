@@ -16,9 +16,6 @@ import (
 // The provider's address is one of these hosts, and then crd2sdk/crd2sdk.
 var hosts = []string{"registry.opentofu.org", "registry.terraform.io"}
 
-// Address is the provider's, as a module without a host names it.
-var Address = hosts[1] + "/crd2sdk/crd2sdk"
-
 // UserMirror is the folder in which both tofu and terraform look for providers before they ask a registry.
 func UserMirror() (string, error) {
 	if runtime.GOOS == "windows" {

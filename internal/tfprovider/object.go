@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -19,11 +21,13 @@ import (
 	"github.com/crd2sdk/crd2sdk/templates/go/decide"
 )
 
+const objectType = "crd2sdk_object"
+
 // objectResource is crd2sdk_object. This file plans it; write.go, drift.go and adopt.go do the rest.
 type objectResource struct{ *provider }
 
 func (*objectResource) Metadata(_ context.Context, _ resource.MetadataRequest, resp *resource.MetadataResponse) {
-	resp.TypeName = "crd2sdk_object"
+	resp.TypeName = objectType
 }
 
 func optionalText(description string) schema.Attribute {
@@ -63,10 +67,13 @@ type manifest struct {
 	apply.Ref
 	// isNamed is false while a part of the Ref is unknown.
 	isNamed bool
+	// given is the value in the block.
+	given tftypes.Value
 }
 
 func manifestOf(block attributes) manifest {
-	m := manifest{Tree: decide.Tree{Root: sent(plain(block["manifest"]))}}
+	m := manifest{given: opened(block)}
+	m.Root = sent(plain(m.given))
 	m.Ref = refOf(m.Tree)
 	root, _ := m.Root.(fields)
 	metadata, _ := root["metadata"].(fields)
@@ -96,17 +103,24 @@ func (r *objectResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 	if report(&resp.Diagnostics, strings.TrimSpace(title+" is not valid"), err) || req.State.Raw.IsNull() {
 		return
 	}
-	// A name that is unknown is taken to stay. If it does not, Terraform stops, where a needless replacement would lose data.
-	switch {
-	case wanted.isNamed && !wanted.Is(manifestOf(state).Ref):
-		resp.RequiresReplace = path.Paths{path.Root("manifest")}
-	case !plan["uid"].IsKnown():
-		plan["uid"] = state["uid"]
-		resp.Plan.Raw = plan.value(req.Plan.Raw.Type())
-	case recall[objectNotes](ctx, req.Private).Unready:
-		plan.set("status", tftypes.UnknownValue)
-		resp.Plan.Raw = plan.value(req.Plan.Raw.Type())
+	saved := wanted
+	if !plan["manifest"].Equal(state["manifest"]) {
+		saved = manifestOf(state)
 	}
+	// A name that is unknown is taken to stay. If it does not, Terraform stops, where a needless replacement would lose data.
+	if wanted.isNamed && !wanted.Is(saved.Ref) {
+		resp.RequiresReplace = path.Paths{path.Root("manifest")}
+		return
+	}
+	// The framework takes a number that Terraform has saved with another precision for a change.
+	changes := !reflect.DeepEqual(wanted.Root, saved.Root) || recall[objectNotes](ctx, req.Private).Unready
+	for name, value := range plan {
+		changes = changes || !slices.Contains([]string{"manifest", "uid", "status"}, name) && !value.Equal(state[name])
+	}
+	if plan["uid"], plan["status"] = state["uid"], state["status"]; changes {
+		plan.set("status", tftypes.UnknownValue)
+	}
+	resp.Plan.Raw = plan.value(req.Plan.Raw.Type())
 }
 
 // check needs no cluster.

@@ -1,5 +1,5 @@
 // Package tfprovider is terraform-provider-crd2sdk, which all generated modules use. It holds no policy: package apply
-// writes and waits, package verdict checks, and package decide says what an install may do. Start at [New].
+// writes and waits, package verdict checks, and package decide says what an install may do. Start at [Serve].
 package tfprovider
 
 import (
@@ -19,7 +19,6 @@ import (
 	"github.com/crd2sdk/crd2sdk/internal/tfschema"
 	"github.com/crd2sdk/crd2sdk/internal/verdict"
 	"github.com/crd2sdk/crd2sdk/internal/version"
-	"github.com/crd2sdk/crd2sdk/templates/go/notready"
 )
 
 type provider struct {
@@ -30,9 +29,6 @@ type provider struct {
 	// definitions is held from the reading of CRDs to their writing. Two installs would both find one missing, and the later would win.
 	definitions sync.Mutex
 }
-
-// New returns the provider, which has yet to be configured.
-func New() framework.Provider { return &provider{deadline: notready.Pace().Deadline} }
 
 func (*provider) Metadata(_ context.Context, _ framework.MetadataRequest, resp *framework.MetadataResponse) {
 	resp.TypeName, resp.Version = "crd2sdk", version.String()

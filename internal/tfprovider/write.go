@@ -107,8 +107,12 @@ func (r *objectResource) Update(ctx context.Context, req resource.UpdateRequest,
 		notes, err = w.write(ctx, func(context.Context) error { return nil })
 	}
 	if failed := w.fail("update", err); !failed || notes.Unready {
-		// Another object can have taken the name since the plan. The next refresh says so.
-		w.block["uid"] = attributesOf(req.Plan.Raw)["uid"]
+		// What the plan has promised must stand, until the next refresh.
+		for name, planned := range attributesOf(req.Plan.Raw) {
+			if planned.IsKnown() {
+				w.block[name] = planned
+			}
+		}
 		resp.State.Raw = w.block.value(req.Plan.Raw.Type())
 		resp.Diagnostics.Append(note(ctx, resp.Private, notes)...)
 	}
@@ -140,7 +144,7 @@ func (w *writer) write(ctx context.Context, before func(context.Context) error) 
 	if err != nil {
 		return notes, err
 	}
-	notes.Stored = differences(w.block, live, w.manager())
+	notes.Stored = differences(w.given, live, w.manager())
 	live.fill(w.block)
 	err = w.await(ctx, live)
 	notes.Unready = err != nil

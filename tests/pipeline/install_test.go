@@ -45,7 +45,7 @@ func TestReleaseConfiguration(t *testing.T) {
 	f := newFolder(t)
 	f.run("git init")
 	f.run("git remote add origin https://" + toolModule)
-	f.run("goreleaser check", filepath.Join(checkout, ".goreleaser.yaml"))
+	f.run("goreleaser check", filepath.Join(checkout, ".goreleaser.yaml"), filepath.Join(checkout, "cmd/terraform-provider-crd2sdk/goreleaser.yaml"))
 }
 
 // TestDocsListEveryFlag keeps the reference in step with the commands that take a configuration.

@@ -11,6 +11,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/crd2sdk/crd2sdk/gen"
+	"github.com/crd2sdk/crd2sdk/gen/config"
+	"github.com/crd2sdk/crd2sdk/internal/yamldoc"
 	"github.com/crd2sdk/crd2sdk/tests/internal/corpus"
 	"github.com/crd2sdk/crd2sdk/tests/internal/roundtrip"
 )
@@ -39,6 +42,7 @@ func checkProject(t *testing.T, project corpus.Project) {
 	w := newWorkspace(t)
 	cfg := project.Config()
 	w.generate(".", &cfg)
+	project.Examples = validExamples(w, &cfg, project.Examples)
 	if len(project.Examples) > 0 {
 		converted, err := roundtrip.Convert(t.Context(), &cfg, "hcl", project.Examples)
 		w.must(err)
@@ -77,6 +81,19 @@ func checkProject(t *testing.T, project corpus.Project) {
 	exact, err := roundtrip.Match(project.Examples, asSent(w, slices.DeleteFunc(planned, func(manifest json.RawMessage) bool { return manifest == nil })))
 	w.must(err)
 	t.Logf("%d modules valid; %d of %d examples planned exactly", len(folders), exact, len(project.Examples))
+}
+
+// validExamples leaves out those that the API server would refuse, as the plan does.
+func validExamples(w *workspace, cfg *config.Config, examples []yamldoc.File) (valid []yamldoc.File) {
+	for _, example := range examples {
+		report, err := gen.Validate(w.t.Context(), cfg, gen.Options{}, "", []string{example.Name})
+		if w.must(err); !report.Failed() {
+			valid = append(valid, example)
+		} else {
+			w.t.Logf("%s is not valid", filepath.Base(example.Name))
+		}
+	}
+	return valid
 }
 
 // asSent drops the variables that are not set.

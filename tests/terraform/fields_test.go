@@ -93,6 +93,7 @@ func TestWhatIsSent(t *testing.T) {
 		{"sensitive", `{ mode = "fast", note = "shown", owner = { token = sensitive("hunter2") }, parts = [{ name = sensitive("hunter2") }], labels = { "a.b" = sensitive("hunter2") }, extra = { a = { b = sensitive("hunter2") } } }`,
 			`{"extra":{"a":{"b":"hunter2"}},"labels":{"a.b":"hunter2"},"mode":"fast","note":"shown","owner":{"token":"hunter2"},"parts":[{"name":"hunter2"}],"size":7}`},
 		{"numbers", `{ mode = "fast", ratio = 0.1, big = 9007199254740993 }`, `{"big":9007199254740993,"mode":"fast","ratio":0.1,"size":7}`},
+		{"computed", `{ mode = "fast", ratio = pow(2, 0.5) }`, `{"mode":"fast","ratio":1.4142135623730951,"size":7}`},
 		// No rule may take an unknown for a value that breaks it.
 		{"rules", `{ mode = "fast", lit = true, note = local.later.text, size = length(local.later.tags), serial = upper(local.later.text), link = { url = local.later.text, path = local.later.none } }`,
 			`{"link":{"url":"late"},"lit":true,"mode":"fast","note":"late","serial":"LATE","size":1}`},
