@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -76,9 +75,11 @@ func checkProject(t *testing.T, project corpus.Project) {
 	w.must(json.Unmarshal([]byte(w.run(0, "show", "-json", "plan")), &plan))
 	var planned []json.RawMessage
 	for _, resource := range plan.Changes {
-		planned = append(planned, resource.Change.After.Manifest)
+		if resource.Type == "crd2sdk_object" {
+			planned = append(planned, resource.Change.After.Manifest)
+		}
 	}
-	exact, err := roundtrip.Match(project.Examples, asSent(w, slices.DeleteFunc(planned, func(manifest json.RawMessage) bool { return manifest == nil })))
+	exact, err := roundtrip.Match(project.Examples, asSent(w, planned))
 	w.must(err)
 	t.Logf("%d modules valid; %d of %d examples planned exactly", len(folders), exact, len(project.Examples))
 }
