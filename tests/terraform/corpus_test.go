@@ -67,6 +67,7 @@ func checkProject(t *testing.T, project corpus.Project) {
 
 	var plan struct {
 		Changes []struct {
+			Type   string
 			Change struct {
 				After struct{ Manifest json.RawMessage }
 			}
