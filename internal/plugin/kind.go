@@ -20,11 +20,15 @@ func (c *construction) kind() (built, error) {
 			args.OtherFields[key] = field
 		}
 	}
-	register, object := custom.Register, new(pulumi.CustomResourceState)
+	prepare, object := custom.Prepare, new(pulumi.CustomResourceState)
 	if c.Role == parameter.Patch {
-		register = custom.Patch
+		prepare = custom.PreparePatch
 	}
-	if err := register(c.own, c.APIVersion, c.Kind, c.name, &args, object, c.opts, c.Versions...); err != nil {
+	p, err := prepare(c.own, c.APIVersion, c.Kind, c.name, &args, object, c.opts, c.Versions...)
+	if err == nil {
+		err = p.Done(c.own.RegisterResource(p.Token, c.name, p.Props, object, p.Options...))
+	}
+	if err != nil {
 		return built{}, err
 	}
 	live, err := wire.Outputs(c.own.Context(), object)

@@ -168,7 +168,7 @@ func (g goProgram) constructMade(d declaration, pkg *model.Package, opts []pulum
 			Spec     pulumi.Input `pulumi:"spec"`
 		}{g.untyped(d.Args["metadata"]), g.untyped(d.Args["spec"])}
 		res, crd := new(pulumi.CustomResourceState), pkg.CRDs[slices.IndexFunc(pkg.CRDs, func(c *model.CRD) bool { return c.Kind == parts[2] })]
-		return res, custom.Register(g.ctx, crd.Group+"/"+parts[1], crd.Kind, d.Name, args, res, opts, crd.AllVersions...)
+		return res, registerKind(g.ctx, crd.Group+"/"+parts[1], crd.Kind, d.Name, args, res, opts, crd.AllVersions...)
 	}
 	var options orchard.ReleaseArgs
 	given, _ := d.Args["helmOptions"].(object)
@@ -176,6 +176,15 @@ func (g goProgram) constructMade(d declaration, pkg *model.Package, opts []pulum
 	delete(d.Args, "helmOptions")
 	_, err := install.Chart(g.ctx, assets, d.Name, g.untyped(d.Args), &options, component, opts)
 	return component, err
+}
+
+// registerKind is the body of a generated constructor.
+func registerKind(ctx *pulumi.Context, apiVersion, kind, name string, args any, res pulumi.CustomResource, opts []pulumi.ResourceOption, versions ...string) error {
+	p, err := custom.Prepare(ctx, apiVersion, kind, name, args, res, opts, versions...)
+	if err != nil {
+		return err
+	}
+	return p.Done(ctx.RegisterResource(p.Token, name, p.Props, res, p.Options...))
 }
 
 // fill sets the fields of an Args struct by their names on the wire. builders are the SDK's types that build inputs.

@@ -14,7 +14,6 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	orchardv1 "github.com/crd2sdk/crd2sdk/out/orchard/go/orchard/v1"
-	"github.com/crd2sdk/crd2sdk/templates/go/custom"
 	"github.com/crd2sdk/crd2sdk/tests/internal/rig"
 )
 
@@ -168,7 +167,7 @@ func TestMeasureLateCRD(t *testing.T) {
 				return s.stack.Up(func(ctx *pulumi.Context) error {
 					var tree pulumi.CustomResourceState
 					args := &orchardv1.TreeArgs{Spec: &orchardv1.TreeSpecArgs{Species: pulumi.String("Pear")}}
-					check(custom.Register(ctx, group+"/v1", "Tree", "oak", args, &tree, nil))
+					check(registerKind(ctx, group+"/v1", "Tree", "oak", args, &tree, nil))
 					tree.ID().ApplyT(func(pulumi.ID) bool { created = time.Now(); return true })
 					return nil
 				})

@@ -15,27 +15,45 @@ import (
 	"github.com/crd2sdk/crd2sdk/templates/go/wire"
 )
 
-// Register creates a custom resource. args is a pointer to the kind's arguments, and is never nil.
-// versions are the others that its CRD has.
-func Register(ctx *pulumi.Context, apiVersion, kind, name string, args any, res pulumi.CustomResource, opts []pulumi.ResourceOption, versions ...string) error {
-	if err := wire.Check(args); err != nil {
-		return fmt.Errorf("%s %q: %w", kind, name, err)
+// Prepared has the arguments of Pulumi's RegisterResource, whose result must go to [Prepared.Done].
+type Prepared struct {
+	Token   string
+	Props   pulumi.Map
+	Options []pulumi.ResourceOption
+
+	res        pulumi.CustomResource
+	registered chan struct{}
+}
+
+// Done passes the error of the registration on.
+func (p *Prepared) Done(err error) error {
+	if close(p.registered); err == nil {
+		wire.Bind(p.res)
 	}
-	return register(ctx, apiVersion, kind, "", name, args, res, opts, versions)
+	return err
 }
 
-// Patch is [Register] for a resource that sets some fields of an object that exists. No field is required.
-func Patch(ctx *pulumi.Context, apiVersion, kind, name string, args any, res pulumi.CustomResource, opts []pulumi.ResourceOption, versions ...string) error {
-	return register(ctx, apiVersion, kind, "Patch", name, args, res, opts, versions)
+// Prepare readies a custom resource. args is a pointer to the kind's arguments, and is never nil.
+// versions are the others that its CRD has.
+func Prepare(ctx *pulumi.Context, apiVersion, kind, name string, args any, res pulumi.CustomResource, opts []pulumi.ResourceOption, versions ...string) (*Prepared, error) {
+	if err := wire.Check(args); err != nil {
+		return nil, fmt.Errorf("%s %q: %w", kind, name, err)
+	}
+	return prepare(ctx, apiVersion, kind, "", name, args, res, opts, versions)
 }
 
-// register takes what the resource's type adds to the kind as suffix.
-func register(ctx *pulumi.Context, apiVersion, kind, suffix, name string, args any, res pulumi.CustomResource, opts []pulumi.ResourceOption, versions []string) error {
+// PreparePatch is [Prepare] for a resource that sets some fields of an object that exists. No field is required.
+func PreparePatch(ctx *pulumi.Context, apiVersion, kind, name string, args any, res pulumi.CustomResource, opts []pulumi.ResourceOption, versions ...string) (*Prepared, error) {
+	return prepare(ctx, apiVersion, kind, "Patch", name, args, res, opts, versions)
+}
+
+// prepare takes what the resource's type adds to the kind as suffix.
+func prepare(ctx *pulumi.Context, apiVersion, kind, suffix, name string, args any, res pulumi.CustomResource, opts []pulumi.ResourceOption, versions []string) (*Prepared, error) {
 	opts = utilities.PkgResourceDefaultOpts(opts)
 	opts = append(opts, versionAliases(apiVersion, kind+suffix, versions, opts))
 	guard, err := gate.Attach(ctx, token(apiVersion, kind+suffix), name, res, opts)
 	if err != nil {
-		return fmt.Errorf("%s %q: %w", kind, name, err)
+		return nil, fmt.Errorf("%s %q: %w", kind, name, err)
 	}
 	props := wire.Props(ctx, args)
 	props["apiVersion"], props["kind"] = pulumi.String(apiVersion), pulumi.String(kind)
@@ -46,7 +64,6 @@ func register(ctx *pulumi.Context, apiVersion, kind, suffix, name string, args a
 		opts = slices.Concat([]pulumi.ResourceOption{pulumi.Timeouts(&pulumi.CustomTimeouts{Create: limit, Update: limit})}, opts)
 	}
 	registered := make(chan struct{})
-	defer close(registered)
 	if ctx.DryRun() && !ctx.RunningWithMocks() {
 		object := maps.Clone(props)
 		props["status"] = unknownIf(props["status"], func() bool {
@@ -55,12 +72,7 @@ func register(ctx *pulumi.Context, apiVersion, kind, suffix, name string, args a
 			return err == nil && guard.Misjudged(inputs)
 		})
 	}
-	opts = append(opts, guard.Option(props))
-	if err := ctx.RegisterResource(token(apiVersion, kind+suffix), name, props, res, opts...); err != nil {
-		return err
-	}
-	wire.Bind(res)
-	return nil
+	return &Prepared{token(apiVersion, kind+suffix), props, append(opts, guard.Option(props)), res, registered}, nil
 }
 
 // Get reads an existing custom resource.

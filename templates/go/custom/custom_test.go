@@ -84,7 +84,11 @@ func (p program) tree(name string, opts ...pulumi.ResourceOption) pulumi.CustomR
 
 func (p program) treeWith(name string, metadata pulumi.Input, opts ...pulumi.ResourceOption) pulumi.CustomResource {
 	var tree pulumi.CustomResourceState
-	p.check(custom.Register(p.ctx, "orchard.example.com/v1", "Tree", name, &treeArgs{metadata}, &tree, opts))
+	prepared, err := custom.Prepare(p.ctx, "orchard.example.com/v1", "Tree", name, &treeArgs{metadata}, &tree, opts)
+	if err == nil {
+		err = prepared.Done(p.ctx.RegisterResource(prepared.Token, name, prepared.Props, &tree, prepared.Options...))
+	}
+	p.check(err)
 	return &tree
 }
 

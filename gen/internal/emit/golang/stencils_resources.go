@@ -20,7 +20,7 @@ var kindStencil = newStencil(func(k kindBlanks) []jen.Code {
 	}
 	unusedState := jen.Id("_").Op("*").Id(k.State)
 	return []jen.Code{
-		newFunction(k.Name, custom("Register", "name", "args", "r", k.Options)),
+		kindFunction(k.Name, custom("Prepare", "name", "args", "r", k.Options)),
 
 		documented("Get"+k.Name+` reads an existing object. Its id is "namespace/name", or the name alone if it has no namespace.`).
 			Func().Id("Get"+k.Name).Params(pulumiContext(), jen.Id("name").String(), jen.Id("id").Add(pulumi("IDInput")), unusedState, resourceOptions()).
@@ -44,7 +44,7 @@ var patchStencil = newStencil(func(p patchBlanks) []jen.Code {
 		documented(p.Name + " sets some fields of an object that exists, and leaves the others as they are.").Type().Id(p.Name).Op("=").Id(p.Resource),
 		documented(p.Name + "Args are the fields to set. None is required but the object's name.").Type().Id(p.Name + "Args").Op("=").Id(p.Resource + "Args"),
 		documented("New" + p.Name + " applies the fields on the server side. Deleting it gives them up, and leaves the object.").
-			Add(newFunction(p.Name, jen.Qual(customPath, "Patch").Call(ids("ctx", p.APIVersion, p.Kind, "name", "args", "r", p.Options)...))),
+			Add(kindFunction(p.Name, jen.Qual(customPath, "PreparePatch").Call(ids("ctx", p.APIVersion, p.Kind, "name", "args", "r", p.Options)...))),
 	}
 })
 
@@ -122,10 +122,21 @@ var sdkStencil = newStencil(func(sdk struct{ Version string }) []jen.Code {
 })
 
 // newFunction is: func NewName(ctx, name, args *NameArgs, opts...) (*Name, error), where args may be nil.
-func newFunction(name string, register jen.Code) *jen.Statement {
+func newFunction(name string, register jen.Code, before ...jen.Code) *jen.Statement {
 	defaultArgs := jen.If(jen.Id("args").Op("==").Nil()).Block(jen.Id("args").Op("=").New(jen.Id(name + "Args")))
+	for _, statement := range before {
+		defaultArgs.Line().Add(statement)
+	}
 	return jen.Func().Id("New"+name).Params(pulumiContext(), jen.Id("name").String(), jen.Id("args").Op("*").Id(name+"Args"), resourceOptions()).
 		Add(returnsResource(name, defaultArgs, register))
+}
+
+// kindFunction is a newFunction that calls Pulumi itself. Pulumi saves where that caller was called, and each frame
+// above, so a call from deeper down would point at the SDK in place of the program, and swell the state.
+func kindFunction(name string, prepare jen.Code) *jen.Statement {
+	register := jen.Id("ctx").Dot("RegisterResource").Call(ids("p.Token", "name", "p.Props", "r", "p.Options...")...)
+	return newFunction(name, jen.Id("p").Dot("Done").Call(register),
+		jen.List(jen.Id("p"), jen.Err()).Op(":=").Add(prepare), jen.If(jen.Err().Op("!=").Nil()).Block(jen.Return(jen.Nil(), jen.Err())))
 }
 
 // returnsResource ends a function: it makes a resource r, runs prepare if there is one, and has register fill r in.

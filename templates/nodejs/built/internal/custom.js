@@ -56,7 +56,7 @@ function prepare({ apiVersion, kind, fields, formerVersions, patch }, name, args
         throw new Error(`${kind} ${JSON.stringify(name)}: Pulumi's Node.js SDK cannot send a top-level field named ${lost}`);
     }
     const group = apiVersion.slice(0, apiVersion.indexOf("/"));
-    opts.aliases = withFormerTypes(opts.aliases ?? [], formerVersions.map((version) => tokenOf(`${group}/${version}`)));
+    opts.aliases = withFormerTypes(name, opts, formerVersions.map((version) => tokenOf(`${group}/${version}`)));
     const waits = [
         ...[waitFor].flat().map((condition) => `condition=${condition}`),
         ...Object.entries(waitForField).map(([path, value]) => `jsonpath={.${path.replace(/^\./, "")}}${value === "" ? "" : `=${value}`}`),
@@ -77,9 +77,9 @@ function prepare({ apiVersion, kind, fields, formerVersions, patch }, name, args
     return { token, props, opts: guarded, constructed };
 }
 /** Says that the resource is the same in every version of its kind, under each name that it has had. */
-function withFormerTypes(aliases, types) {
+function withFormerTypes(name, { aliases = [], parent }, types) {
     const retyped = (alias, type) => (typeof alias === "string" || alias.type ? alias : { ...alias, type });
-    return [...aliases, ...types.flatMap((type) => [{ type }, ...aliases.map((alias) => pulumi.output(alias).apply((known) => retyped(known, type)))])];
+    return [...aliases, ...types.flatMap((type) => [parent ? { type } : (0, run_1.urnOf)(name, type), ...aliases.map((alias) => pulumi.output(alias).apply((known) => retyped(known, type)))])];
 }
 /** Sets the value at a path, unless the input has one there. It leaves the secrecy of all else as it is. */
 function withDefault(input, [key, ...rest], value) {

@@ -70,7 +70,7 @@ async function awaitTurn(run, { token, name, props, own, ...subject }, opts, set
     await run.packageRef;
     const component = !pulumi.CustomResource.isInstance(resource);
     const { after, inputs, ...identity } = await (0, run_1.settle)({
-        urn: pulumi.createUrn(name, token, opts.parent), provider: (0, run_1.providerOf)(resource)?.urn,
+        urn: (0, run_1.urnOf)(name, token, opts.parent), provider: (0, run_1.providerOf)(resource)?.urn,
         // A turn that was taken before these have resolved could be the very one that they wait for.
         inputs: component ? {} : props, after: component ? undefined : opts.deletedWith?.urn,
         unqueued: !component && awaitDependencies(run, opts).then((all) => !all),

@@ -4,6 +4,8 @@ import { Link } from "./link";
 export declare function settle<T>(input: unknown): Promise<T>;
 /** Returns a constructed resource's Kubernetes provider, or undefined for the default one. */
 export declare function providerOf(resource: pulumi.Resource): pulumi.ProviderResource | undefined;
+/** Is `pulumi.createUrn`, less its outputs where there is no parent. For a resource's aliases they cost more than all else. */
+export declare function urnOf(name: string, token: string, parent?: pulumi.Resource): pulumi.Input<string>;
 export declare class Run {
     readonly packageRef: Promise<string>;
     /** The plugin's provider, if the program has declared one. */

@@ -37,6 +37,7 @@ Object.defineProperty(exports, "__esModule", { value: true });
 exports.Run = void 0;
 exports.settle = settle;
 exports.providerOf = providerOf;
+exports.urnOf = urnOf;
 exports.currentRun = currentRun;
 const node_crypto_1 = require("node:crypto");
 const pulumi = __importStar(require("@pulumi/pulumi"));
@@ -49,6 +50,10 @@ function settle(input) {
 /** Returns a constructed resource's Kubernetes provider, or undefined for the default one. */
 function providerOf(resource) {
     return resource.getProvider("kubernetes::");
+}
+/** Is `pulumi.createUrn`, less its outputs where there is no parent. For a resource's aliases they cost more than all else. */
+function urnOf(name, token, parent) {
+    return parent ? pulumi.createUrn(name, token, parent) : `urn:pulumi:${pulumi.getStack()}::${pulumi.getProject()}::${token}::${name}`;
 }
 class Run {
     packageRef = pulumi.runtime.registerPackage(data_1.plugin);

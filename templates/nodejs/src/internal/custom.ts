@@ -5,7 +5,7 @@ import * as pulumi from "@pulumi/pulumi";
 import type { Kind, Options } from "./base";
 import { deadlineKey, defaultDeadline } from "./data";
 import { guard } from "./guard";
-import { currentRun } from "./run";
+import { currentRun, urnOf } from "./run";
 
 interface Prepared {
     token: string;
@@ -32,7 +32,7 @@ export function prepare({ apiVersion, kind, fields, formerVersions, patch }: Kin
         throw new Error(`${kind} ${JSON.stringify(name)}: Pulumi's Node.js SDK cannot send a top-level field named ${lost}`);
     }
     const group = apiVersion.slice(0, apiVersion.indexOf("/"));
-    opts.aliases = withFormerTypes(opts.aliases ?? [], formerVersions.map((version) => tokenOf(`${group}/${version}`)));
+    opts.aliases = withFormerTypes(name, opts, formerVersions.map((version) => tokenOf(`${group}/${version}`)));
     const waits = [
         ...[waitFor].flat().map((condition) => `condition=${condition}`),
         ...Object.entries(waitForField).map(([path, value]) => `jsonpath={.${path.replace(/^\./, "")}}${value === "" ? "" : `=${value}`}`),
@@ -57,9 +57,9 @@ export function prepare({ apiVersion, kind, fields, formerVersions, patch }: Kin
 type Aliases = NonNullable<pulumi.ResourceOptions["aliases"]>;
 
 /** Says that the resource is the same in every version of its kind, under each name that it has had. */
-function withFormerTypes(aliases: Aliases, types: string[]): Aliases {
+function withFormerTypes(name: string, { aliases = [], parent }: pulumi.ResourceOptions, types: string[]): Aliases {
     const retyped = (alias: pulumi.URN | pulumi.Alias, type: string) => (typeof alias === "string" || alias.type ? alias : { ...alias, type });
-    return [...aliases, ...types.flatMap((type) => [{ type }, ...aliases.map((alias) => pulumi.output(alias).apply((known) => retyped(known, type)))])];
+    return [...aliases, ...types.flatMap((type) => [parent ? { type } : urnOf(name, type), ...aliases.map((alias) => pulumi.output(alias).apply((known) => retyped(known, type)))])];
 }
 
 /** Sets the value at a path, unless the input has one there. It leaves the secrecy of all else as it is. */

@@ -3,7 +3,7 @@
 import * as pulumi from "@pulumi/pulumi";
 import type { Settings } from "./base";
 import type { Answer } from "./link";
-import { currentRun, providerOf, Run, settle } from "./run";
+import { currentRun, providerOf, Run, settle, urnOf } from "./run";
 
 /** A resource that is being constructed. */
 interface Subject {
@@ -51,7 +51,7 @@ async function awaitTurn(run: Run, { token, name, props, own, ...subject }: Subj
     await run.packageRef;
     const component = !pulumi.CustomResource.isInstance(resource);
     const { after, inputs, ...identity } = await settle<{ after: unknown; inputs: unknown; urn: string }>({
-        urn: pulumi.createUrn(name, token, opts.parent), provider: providerOf(resource)?.urn,
+        urn: urnOf(name, token, opts.parent), provider: providerOf(resource)?.urn,
         // A turn that was taken before these have resolved could be the very one that they wait for.
         inputs: component ? {} : props, after: component ? undefined : opts.deletedWith?.urn,
         unqueued: !component && awaitDependencies(run, opts).then((all) => !all),

@@ -15,6 +15,11 @@ export function providerOf(resource: pulumi.Resource): pulumi.ProviderResource |
     return resource.getProvider("kubernetes::");
 }
 
+/** Is `pulumi.createUrn`, less its outputs where there is no parent. For a resource's aliases they cost more than all else. */
+export function urnOf(name: string, token: string, parent?: pulumi.Resource): pulumi.Input<string> {
+    return parent ? pulumi.createUrn(name, token, parent) : `urn:pulumi:${pulumi.getStack()}::${pulumi.getProject()}::${token}::${name}`;
+}
+
 export class Run {
     readonly packageRef = pulumi.runtime.registerPackage(plugin);
     /** The plugin's provider, if the program has declared one. */

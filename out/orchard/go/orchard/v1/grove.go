@@ -52,7 +52,11 @@ func NewGrove(ctx *pulumi.Context, name string, args *GroveArgs, opts ...pulumi.
 	if args == nil {
 		args = new(GroveArgs)
 	}
-	if err := custom.Register(ctx, "orchard.example.com/v1", "Grove", name, args, r, opts); err != nil {
+	p, err := custom.Prepare(ctx, "orchard.example.com/v1", "Grove", name, args, r, opts)
+	if err != nil {
+		return nil, err
+	}
+	if err := p.Done(ctx.RegisterResource(p.Token, name, p.Props, r, p.Options...)); err != nil {
 		return nil, err
 	}
 	return r, nil
@@ -91,7 +95,11 @@ func NewGrovePatch(ctx *pulumi.Context, name string, args *GrovePatchArgs, opts 
 	if args == nil {
 		args = new(GrovePatchArgs)
 	}
-	if err := custom.Patch(ctx, "orchard.example.com/v1", "Grove", name, args, r, opts); err != nil {
+	p, err := custom.PreparePatch(ctx, "orchard.example.com/v1", "Grove", name, args, r, opts)
+	if err != nil {
+		return nil, err
+	}
+	if err := p.Done(ctx.RegisterResource(p.Token, name, p.Props, r, p.Options...)); err != nil {
 		return nil, err
 	}
 	return r, nil

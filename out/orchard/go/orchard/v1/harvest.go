@@ -52,7 +52,11 @@ func NewHarvest(ctx *pulumi.Context, name string, args *HarvestArgs, opts ...pul
 	if args == nil {
 		args = new(HarvestArgs)
 	}
-	if err := custom.Register(ctx, "orchard.example.com/v1", "Harvest", name, args, r, opts); err != nil {
+	p, err := custom.Prepare(ctx, "orchard.example.com/v1", "Harvest", name, args, r, opts)
+	if err != nil {
+		return nil, err
+	}
+	if err := p.Done(ctx.RegisterResource(p.Token, name, p.Props, r, p.Options...)); err != nil {
 		return nil, err
 	}
 	return r, nil
@@ -91,7 +95,11 @@ func NewHarvestPatch(ctx *pulumi.Context, name string, args *HarvestPatchArgs, o
 	if args == nil {
 		args = new(HarvestPatchArgs)
 	}
-	if err := custom.Patch(ctx, "orchard.example.com/v1", "Harvest", name, args, r, opts); err != nil {
+	p, err := custom.PreparePatch(ctx, "orchard.example.com/v1", "Harvest", name, args, r, opts)
+	if err != nil {
+		return nil, err
+	}
+	if err := p.Done(ctx.RegisterResource(p.Token, name, p.Props, r, p.Options...)); err != nil {
 		return nil, err
 	}
 	return r, nil

@@ -52,7 +52,11 @@ func NewTree(ctx *pulumi.Context, name string, args *TreeArgs, opts ...pulumi.Re
 	if args == nil {
 		args = new(TreeArgs)
 	}
-	if err := custom.Register(ctx, "orchard.example.com/v1", "Tree", name, args, r, opts, "v1beta1"); err != nil {
+	p, err := custom.Prepare(ctx, "orchard.example.com/v1", "Tree", name, args, r, opts, "v1beta1")
+	if err != nil {
+		return nil, err
+	}
+	if err := p.Done(ctx.RegisterResource(p.Token, name, p.Props, r, p.Options...)); err != nil {
 		return nil, err
 	}
 	return r, nil
@@ -91,7 +95,11 @@ func NewTreePatch(ctx *pulumi.Context, name string, args *TreePatchArgs, opts ..
 	if args == nil {
 		args = new(TreePatchArgs)
 	}
-	if err := custom.Patch(ctx, "orchard.example.com/v1", "Tree", name, args, r, opts, "v1beta1"); err != nil {
+	p, err := custom.PreparePatch(ctx, "orchard.example.com/v1", "Tree", name, args, r, opts, "v1beta1")
+	if err != nil {
+		return nil, err
+	}
+	if err := p.Done(ctx.RegisterResource(p.Token, name, p.Props, r, p.Options...)); err != nil {
 		return nil, err
 	}
 	return r, nil
