@@ -21,7 +21,7 @@ func (r *objectResource) Read(ctx context.Context, req resource.ReadRequest, res
 	if r.isMisplaced(ctx, req.Private, resp.Private, &resp.Diagnostics) || r.isUnknown {
 		return
 	}
-	w, err := r.writer(ctx, attributesOf(req.State.Raw), &resp.Diagnostics)
+	w, err := r.writer(ctx, attributesOf(req.State.Raw), recall[objectNotes](ctx, req.Private), &resp.Diagnostics)
 	var live *liveObject
 	if w.patience.Deadline = 0; err == nil {
 		err = w.patience.Do(ctx, func() (err error) { live, err = get(ctx, w.client, w.Ref); return err })
@@ -40,7 +40,7 @@ func (r *objectResource) Read(ctx context.Context, req resource.ReadRequest, res
 	}
 	// In another version, the fields may have other names.
 	if live.Text("apiVersion") == w.APIVersion {
-		stored := recall[objectNotes](ctx, req.Private).Stored
+		stored := w.notes.Stored
 		c := comparison{ignored: w.block.texts("ignore_fields"), texts: w.Root, isExpected: func(path string, found any) bool {
 			return stored[path] != "" && stored[path] == digest(found)
 		}}

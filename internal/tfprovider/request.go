@@ -159,6 +159,9 @@ func (s *chartSurvey) findCRDs(ctx context.Context, isUpgrade bool) (err error) 
 	var whole, folders []decide.Tree
 	if r.file, err = s.fetch(); err == nil {
 		s.objects, folders, err = r.render(ctx)
+	} else if !s.source.Other() {
+		// The Helm provider may have credentials of its own. If not, it reports the cause.
+		err = errNoRendering
 	}
 	if err != nil && !s.block.areKnown(valueAttributes...) {
 		return errUndecided

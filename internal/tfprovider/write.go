@@ -3,10 +3,12 @@ package tfprovider
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
@@ -23,19 +25,23 @@ type objectNotes struct {
 	Stored map[string]string `json:"stored,omitempty"`
 	// Unready says that the wait after the write did not end well, so that the next apply waits again.
 	Unready bool `json:"unready,omitempty"`
+	// Manager is a patch's own field manager. Under the common one, it would remove the fields of every other resource.
+	Manager string `json:"manager,omitempty"`
 }
 
 // writer is one object's turn with the cluster.
 type writer struct {
 	manifest
-	block    attributes
+	block attributes
+	// notes are those of the last write.
+	notes    objectNotes
 	client   *apply.Client
 	patience apply.Patience
 	diags    *diag.Diagnostics
 }
 
-func (r *objectResource) writer(ctx context.Context, block attributes, diags *diag.Diagnostics) (*writer, error) {
-	w := &writer{manifest: manifestOf(block), block: block, diags: diags}
+func (r *objectResource) writer(ctx context.Context, block attributes, notes objectNotes, diags *diag.Diagnostics) (*writer, error) {
+	w := &writer{manifest: manifestOf(block), block: block, notes: notes, diags: diags}
 	deadline, err := r.deadlineOf(block)
 	if err != nil {
 		return w, err
@@ -49,7 +55,14 @@ func (r *objectResource) writer(ctx context.Context, block attributes, diags *di
 	return w, err
 }
 
-func (w *writer) manager() string { return cmp.Or(w.block.text("field_manager"), "terraform") }
+const commonManager = "terraform"
+
+func (w *writer) manager() string {
+	if chosen := cmp.Or(w.block.text("field_manager"), commonManager); chosen != commonManager {
+		return chosen
+	}
+	return cmp.Or(w.notes.Manager, commonManager)
+}
 
 // fail reports an error, if there is one, without the object's values.
 func (w *writer) fail(verb string, err error) (failed bool) {
@@ -85,8 +98,11 @@ func (m manifest) redact(message string) string {
 
 // Create saves nothing if it fails. Terraform would mark the resource as tainted, and the next apply would delete the object.
 func (r *objectResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	w, err := r.writer(ctx, attributesOf(req.Plan.Raw), &resp.Diagnostics)
-	var notes objectNotes
+	block, notes := attributesOf(req.Plan.Raw), objectNotes{}
+	if block.flag("patch_existing") {
+		notes.Manager = commonManager + "-patch-" + strings.ToLower(rand.Text()[:8])
+	}
+	w, err := r.writer(ctx, block, notes, &resp.Diagnostics)
 	if err == nil {
 		notes, err = w.write(ctx, w.checkPlace)
 	}
@@ -101,7 +117,7 @@ func (r *objectResource) Create(ctx context.Context, req resource.CreateRequest,
 
 // Update keeps the old state if the write is refused, so that the next plan shows the change again.
 func (r *objectResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	w, err := r.writer(ctx, attributesOf(req.Plan.Raw), &resp.Diagnostics)
+	w, err := r.writer(ctx, attributesOf(req.Plan.Raw), recall[objectNotes](ctx, req.Private), &resp.Diagnostics)
 	var notes objectNotes
 	if err == nil {
 		notes, err = w.write(ctx, func(context.Context) error { return nil })
@@ -144,7 +160,7 @@ func (w *writer) write(ctx context.Context, before func(context.Context) error) 
 	if err != nil {
 		return notes, err
 	}
-	notes.Stored = differences(w.given, live, w.manager())
+	notes = objectNotes{Stored: differences(w.given, live, w.manager()), Manager: w.notes.Manager}
 	live.fill(w.block)
 	err = w.await(ctx, live)
 	notes.Unready = err != nil
@@ -177,7 +193,7 @@ func (r *objectResource) Delete(ctx context.Context, req resource.DeleteRequest,
 	if block.flag("keep_on_destroy") {
 		return
 	}
-	w, err := r.writer(ctx, block, &resp.Diagnostics)
+	w, err := r.writer(ctx, block, recall[objectNotes](ctx, req.Private), &resp.Diagnostics)
 	if err == nil {
 		err = w.patience.Do(ctx, func() error {
 			if block.flag("patch_existing") {

@@ -128,6 +128,25 @@ output "length" { value = nonsensitive(length(base64decode(data.crd2sdk_object.s
 	expectHidden(t, output, "aHVudGVyMg")
 }
 
+func TestPatchesLeaveEachOtherAndTheirOwnerAlone(t *testing.T) {
+	t.Parallel()
+	owner := gadget("patched", `{ mode = "fast", note = "mine" }`)
+	patch := func(name, spec string) string {
+		return strings.NewReplacer(`{ name = "`+name+`" }`, "{ name = module.patched.name }\n  patch_existing = true").Replace(gadget(name, spec))
+	}
+	w := gadgetWorkspace(t, owner+patch("first", "{ ratio = 2 }")+patch("second", "{ code = 301 }"))
+	expectSpec := func(want string) {
+		t.Helper()
+		if w.apply(); w.cluster.Kubectl(t, "get", "gadget", "patched", "-o", "jsonpath={.spec}") != want {
+			t.Errorf("the spec is not %s", want)
+		}
+		w.plan(noChanges)
+	}
+	expectSpec(`{"code":301,"mode":"fast","note":"mine","ratio":2,"size":7}`)
+	w.write("main.tf", owner+patch("second", "{ lit = false }"))
+	expectSpec(`{"lit":false,"mode":"fast","note":"mine","size":7}`)
+}
+
 func TestOnlyANewNameReplaces(t *testing.T) {
 	t.Parallel()
 	named := func(name string) string {
