@@ -34,9 +34,9 @@ func (r Ref) kind() schema.GroupVersionKind {
 	return schema.FromAPIVersionAndKind(r.APIVersion, r.Kind)
 }
 
-// Is reports whether two name one object, in whatever version.
-func (r Ref) Is(other Ref) bool {
-	return r.kind().GroupKind() == other.kind().GroupKind() && r.Name == other.Name && r.namespace() == other.namespace()
+// Identity is the same for all that name one object, in whatever version.
+func (r Ref) Identity() string {
+	return r.kind().GroupKind().String() + " " + r.namespace() + "/" + r.Name
 }
 
 // IsBuiltIn reports whether the kind is one of Kubernetes' own.
@@ -143,19 +143,21 @@ func (c *Client) unserved(ctx context.Context, r Ref) error {
 
 var finalizers = Late("its finalizers", "Check that the operator runs, and which finalizers the object still has.", errors.New("the object is still being deleted"))
 
-// Delete succeeds once the object is gone.
-func (c *Client) Delete(ctx context.Context, r Ref) error {
+// Delete succeeds once the object is gone. Given a UID, it leaves any other object of that name alone.
+func (c *Client) Delete(ctx context.Context, r Ref, uid string) error {
 	at, err := c.anyPathOf(ctx, r)
 	if at == "" {
 		return err
 	}
 	var left metav1.PartialObjectMetadata
-	if err = c.cluster.get(ctx, at, &left); err == nil && left.DeletionTimestamp == nil {
-		if err = c.cluster.client.Delete().AbsPath(at).Param("propagationPolicy", string(metav1.DeletePropagationBackground)).Do(ctx).Error(); err == nil {
+	isAnother := func() bool { return uid != "" && string(left.UID) != uid }
+	if err = c.cluster.get(ctx, at, &left); err == nil && left.DeletionTimestamp == nil && !isAnother() {
+		options, _ := json.Marshal(metav1.DeleteOptions{PropagationPolicy: new(metav1.DeletePropagationBackground), Preconditions: &metav1.Preconditions{UID: &left.UID}})
+		if err = c.cluster.client.Delete().AbsPath(at).SetHeader("Content-Type", "application/json").Body(options).Do(ctx).Error(); err == nil {
 			err = c.cluster.get(ctx, at, &left)
 		}
 	}
-	if apierrors.IsNotFound(err) && !strings.Contains(err.Error(), "denied the request") {
+	if err == nil && isAnother() || apierrors.IsNotFound(err) && !strings.Contains(err.Error(), "denied the request") {
 		return nil
 	}
 	return cmp.Or(err, finalizers)

@@ -34,17 +34,18 @@ func (r *objectResource) Read(ctx context.Context, req resource.ReadRequest, res
 	if w.fail("read", err) {
 		return
 	}
-	if live == nil {
+	// Someone may have deleted the object, and made one of their own.
+	if uid := w.block.text("uid"); live == nil || uid != "" && uid != live.Text("metadata", "uid") && live.ownedBy(w.manager()) == nil {
 		resp.State.RemoveResource(ctx)
 		return
 	}
 	// In another version, the fields may have other names.
 	if live.Text("apiVersion") == w.APIVersion {
 		stored := w.notes.Stored
-		c := comparison{ignored: w.block.texts("ignore_fields"), texts: w.Root, isExpected: func(path string, found any) bool {
+		c := comparison{ignored: w.block.texts("ignore_fields"), texts: w.Root, isSecret: isSecret(w.Ref), isExpected: func(path string, found any) bool {
 			return stored[path] != "" && stored[path] == digest(found)
 		}}
-		if now, differs := c.project(w.given, live.Root, live.ownedBy(w.manager()), ""); differs {
+		if now, differs := c.project(w.given, live.asWritten(), live.ownedBy(w.manager()), ""); differs {
 			w.block["manifest"] = now
 		}
 	}
@@ -56,7 +57,7 @@ func (r *objectResource) Read(ctx context.Context, req resource.ReadRequest, res
 func differences(given tftypes.Value, live *liveObject, manager string) map[string]string {
 	stored := map[string]string{}
 	c := comparison{isExpected: func(path string, found any) bool { stored[path] = digest(found); return true }}
-	c.project(given, live.Root, live.ownedBy(manager), "")
+	c.project(given, live.asWritten(), live.ownedBy(manager), "")
 	return stored
 }
 
@@ -81,6 +82,8 @@ type comparison struct {
 	isExpected func(path string, found any) bool
 	// texts is the manifest. Terraform hides a sensitive value only at its own path, so none of it may show up elsewhere.
 	texts any
+	// isSecret says that no text of the cluster's may show.
+	isSecret bool
 }
 
 // What a plan shows in place of a value of the cluster's.
@@ -108,7 +111,7 @@ func (c comparison) project(want tftypes.Value, found any, owned fields, path st
 			if !differs {
 				return want, false
 			}
-			return entries.object(), true
+			return entries.like(want), true
 		}
 	case tftypes.Tuple, tftypes.List, tftypes.Set:
 		if live, isList := found.([]any); isList {
@@ -141,6 +144,20 @@ func (c comparison) project(want tftypes.Value, found any, owned fields, path st
 	return dynamic(c.shown(found)), true
 }
 
+// like keeps a map a map. Terraform names its entries otherwise than an object's, and would no longer hide the sensitive ones.
+func (a attributes) like(want tftypes.Value) tftypes.Value {
+	typ, isMap := want.Type().(tftypes.Map)
+	if !isMap {
+		return a.object()
+	}
+	for key, entry := range a {
+		if !entry.Type().Equal(typ.ElementType) {
+			a[key] = tftypes.NewValue(typ.ElementType, nil)
+		}
+	}
+	return a.value(typ)
+}
+
 // holdsAll serves a list such as the finalizers, of which each manager owns its own items.
 func holdsAll(live []any, items []tftypes.Value) bool {
 	strict := comparison{isExpected: func(string, any) bool { return false }}
@@ -154,6 +171,9 @@ func (c comparison) shown(found any) any {
 	case fields, []any:
 		return somethingElse
 	case string:
+		if c.isSecret {
+			return somethingElse
+		}
 		const shortest = 4
 		mapLeaves(c.texts, func(leaf any) any {
 			if text, _ := leaf.(string); len(text) >= shortest && strings.Contains(value, text) {

@@ -63,7 +63,10 @@ func (r *installResource) request(block attributes, diags *diag.Diagnostics) *re
 		for _, layer := range req.values.layers {
 			layers = append(layers, string(encode(layer)))
 		}
-		block.set("release_values", layers)
+		// Empty layers beyond those are what has forced an upgrade.
+		if before := block.texts("release_values"); len(before) < len(layers) || !slices.Equal(before[:len(layers)], layers) {
+			block.set("release_values", layers)
+		}
 	}
 	if !block.areKnown(locationAttributes[:3]...) {
 		err = errors.New("helm_chart, helm_repository and helm_version must be known in the plan, where the Helm provider fetches the chart")
@@ -115,7 +118,15 @@ func (r *installResource) ModifyPlan(ctx context.Context, req resource.ModifyPla
 	if !undecided && conclude(&resp.Diagnostics, s.decision, err, "helm_") {
 		return
 	}
-	if undecided || !unchanged || s.hasWork(saved) || !block["release_chart"].Equal(saved["release_chart"]) {
+	if s.drifted {
+		resp.Diagnostics.AddWarning("About the install", fmt.Sprintf("Someone has changed the values of the release %s. The apply puts the configuration's back.", s.id))
+		block.set("release_values", append(block.texts("release_values"), "{}"))
+		block.set("release_reset_values", tftypes.UnknownValue)
+	}
+	if w := s.intent.Release; w != nil && len(saved) == 0 && len(w.KnownCRDs) > 0 && len(s.intent.Rendered) == 0 && len(block.texts("values_yaml")) > 0 {
+		resp.Diagnostics.AddWarning("About the install", "The values switch the chart's CRDs off. If helm_values has the chart's own defaults, take that switch out.")
+	}
+	if undecided || !unchanged || s.drifted || s.hasWork(saved) || !block["release_chart"].Equal(saved["release_chart"]) {
 		for _, name := range decidedAttributes {
 			block.set(name, tftypes.UnknownValue)
 		}

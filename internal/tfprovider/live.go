@@ -85,7 +85,7 @@ func (s *objectSource) Read(ctx context.Context, req datasource.ReadRequest, res
 	delete(metadata, "managedFields")
 	// It repeats the whole object, with a Secret's data.
 	delete(annotations, "kubectl.kubernetes.io/last-applied-configuration")
-	if ref.APIVersion == "v1" && ref.Kind == "Secret" {
+	if isSecret(ref) {
 		block["secret_data"] = dynamic(live.fields()["data"])
 		delete(live.fields(), "data")
 	}

@@ -23,7 +23,7 @@ import (
 
 const objectType = "crd2sdk_object"
 
-// objectResource is crd2sdk_object. This file plans it; write.go, drift.go and adopt.go do the rest.
+// objectResource is crd2sdk_object. This file plans it; write.go, ownership.go, drift.go and adopt.go do the rest.
 type objectResource struct{ *provider }
 
 func (*objectResource) Metadata(_ context.Context, _ resource.MetadataRequest, resp *resource.MetadataResponse) {
@@ -108,12 +108,18 @@ func (r *objectResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 		saved = manifestOf(state)
 	}
 	// A name that is unknown is taken to stay. If it does not, Terraform stops, where a needless replacement would lose data.
-	if wanted.isNamed && !wanted.Is(saved.Ref) {
+	if wanted.isNamed && wanted.Identity() != saved.Identity() {
 		resp.RequiresReplace = path.Paths{path.Root("manifest")}
 		return
 	}
+	notes := recall[objectNotes](ctx, req.Private)
+	if notes.Foreign && plain(plan["patch_existing"]) != true && plain(plan["keep_on_destroy"]) != true {
+		report(&resp.Diagnostics, title+" is someone else's", fmt.Errorf("a destroy would now delete it. Keep patch_existing or keep_on_destroy or, "+
+			"to own it, take it out of the state and import it with the ID %q", importID(saved.Ref)))
+		return
+	}
 	// The framework takes a number that Terraform has saved with another precision for a change.
-	changes := !reflect.DeepEqual(wanted.Root, saved.Root) || recall[objectNotes](ctx, req.Private).Unready
+	changes := !reflect.DeepEqual(wanted.Root, saved.Root) || notes.Unready
 	for name, value := range plan {
 		changes = changes || !slices.Contains([]string{"manifest", "uid", "status"}, name) && !value.Equal(state[name])
 	}

@@ -28,6 +28,8 @@ type provider struct {
 	modules sync.Map
 	// definitions is held from the reading of CRDs to their writing. Two installs would both find one missing, and the later would win.
 	definitions sync.Mutex
+	// claims maps an object's identity to its *claim.
+	claims sync.Map
 }
 
 func (*provider) Metadata(_ context.Context, _ framework.MetadataRequest, resp *framework.MetadataResponse) {

@@ -84,6 +84,8 @@ type chartSurvey struct {
 	// steady says that the release stays as it is. occupant is the one that has the wanted name, if any.
 	steady   bool
 	occupant *liveRelease
+	// drifted says that someone has given the release other values, which the Helm provider does not notice.
+	drifted bool
 	// objects are those that the release will have. They are nil if that is not known.
 	objects []decide.Tree
 }
@@ -97,8 +99,9 @@ func (s *chartSurvey) decideOn(ctx context.Context, saved attributes, unchanged 
 	if o := s.occupant; unchanged && memory.Release != nil && o != nil {
 		given, _ := o.Values.Root.(fields)
 		wanted := s.values.forHelm()
-		s.steady = o.Status == "deployed" && strings.TrimPrefix(o.Version, "v") == strings.TrimPrefix(s.version, "v") &&
-			(len(given)+len(wanted) == 0 || reflect.DeepEqual(given, wanted))
+		sameValues := len(given)+len(wanted) == 0 || reflect.DeepEqual(given, wanted)
+		s.steady = sameValues && o.Status == "deployed" && strings.TrimPrefix(o.Version, "v") == strings.TrimPrefix(s.version, "v")
+		s.drifted = !sameValues && o.changedByHand
 	}
 	s.intent = decide.Intent{
 		Versions: decide.Versions{Chart: s.version, SDK: s.plan.SDKVersion}, Overwrite: s.block.texts("overwrite_crds"), Options: "HelmOptions",
@@ -112,7 +115,7 @@ func (s *chartSurvey) decideOn(ctx context.Context, saved attributes, unchanged 
 		w := s.plan.Wanted(s.id, s.source, s.values.merged)
 		w.Chart, w.VersionAsked, w.ReplacesValues = cmp.Or(w.Chart, s.otherName), s.block.text("version") != "", s.block.flag("reset_values")
 		w.DeleteCRDs, w.TakeOwnership, w.Adopt = s.block.flag("delete_crds"), s.block.flag("take_ownership"), s.block.flag("adopt_release")
-		s.intent.Release = w
+		w.Adopting, s.intent.Release = len(saved) == 0 && memory.Release != nil, w
 	}
 	s.decision, err = s.decide(ctx, s.intent, memory, cluster)
 	return err
@@ -132,7 +135,7 @@ func (s *chartSurvey) findReleases(ctx context.Context, saved attributes) (memor
 			return memory, cluster, err
 		}
 	}
-	if own != nil && own.byTerraform && (own.Deployed > 0 || own.Status == "uninstalling") {
+	if own != nil && (own.byTerraform || len(saved) > 0 && releaseID(saved) == before) && (own.Deployed > 0 || own.Status == "uninstalling") {
 		memory.Release, cluster.Releases[before] = &before, own.Release
 	}
 	if s.occupant != nil {

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/crd2sdk/crd2sdk/internal/apply"
@@ -103,6 +104,8 @@ type liveRelease struct {
 	// byTerraform says that Terraform's Helm provider has written one of its records. That stands in for the
 	// state of helm_release, which no other resource can see before it has been applied.
 	byTerraform bool
+	// changedByHand says that something else has written the last one.
+	changedByHand bool
 }
 
 // release returns nil if there is none.
@@ -111,9 +114,11 @@ func (s *survey) release(ctx context.Context, id decide.ReleaseID) (*liveRelease
 	live, last := &liveRelease{}, 0
 	for _, record := range records {
 		revision, _ := strconv.Atoi(record.Labels["version"])
-		last = max(last, revision)
-		for _, entry := range record.ManagedFields {
-			live.byTerraform = live.byTerraform || strings.HasPrefix(entry.Manager, decide.TerraformHelm)
+		ours := slices.ContainsFunc(record.ManagedFields, func(entry metav1.ManagedFieldsEntry) bool {
+			return strings.HasPrefix(entry.Manager, decide.TerraformHelm)
+		})
+		if live.byTerraform = live.byTerraform || ours; revision > last {
+			last, live.changedByHand = revision, !ours
 		}
 	}
 	if err == nil && last > 0 {
@@ -173,7 +178,7 @@ func (p *provider) deleteCRDs(ctx context.Context, names []string) error {
 	for _, name := range names {
 		client, err := p.connect(ctx)
 		if err == nil {
-			err = patience(ctx, crdRef(name), p.deadline).Do(ctx, func() error { return client.Delete(ctx, crdRef(name)) })
+			err = patience(ctx, crdRef(name), p.deadline).Do(ctx, func() error { return client.Delete(ctx, crdRef(name), "") })
 		}
 		if err != nil {
 			return err

@@ -4,16 +4,16 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/crd2sdk/crd2sdk/internal/apply"
 	"github.com/crd2sdk/crd2sdk/internal/secrettext"
@@ -27,6 +27,8 @@ type objectNotes struct {
 	Unready bool `json:"unready,omitempty"`
 	// Manager is a patch's own field manager. Under the common one, it would remove the fields of every other resource.
 	Manager string `json:"manager,omitempty"`
+	// Foreign says that the object was there before the resource.
+	Foreign bool `json:"foreign,omitempty"`
 }
 
 // writer is one object's turn with the cluster.
@@ -34,10 +36,12 @@ type writer struct {
 	manifest
 	block attributes
 	// notes are those of the last write.
-	notes    objectNotes
-	client   *apply.Client
-	patience apply.Patience
-	diags    *diag.Diagnostics
+	notes objectNotes
+	// formerManager, if any, is to give up its fields after the write.
+	formerManager string
+	client        *apply.Client
+	patience      apply.Patience
+	diags         *diag.Diagnostics
 }
 
 func (r *objectResource) writer(ctx context.Context, block attributes, notes objectNotes, diags *diag.Diagnostics) (*writer, error) {
@@ -103,26 +107,47 @@ func (r *objectResource) Create(ctx context.Context, req resource.CreateRequest,
 		notes.Manager = commonManager + "-patch-" + strings.ToLower(rand.Text()[:8])
 	}
 	w, err := r.writer(ctx, block, notes, &resp.Diagnostics)
-	if err == nil {
-		notes, err = w.write(ctx, w.checkPlace)
+	if claim := r.claim(w.Ref); err == nil {
+		err = w.write(ctx, func(send func() error) (err error) {
+			claim.Lock()
+			defer claim.Unlock()
+			if err = w.checkPlace(ctx); err == nil {
+				err = send()
+			}
+			claim.taken = claim.taken || err == nil && !block.flag("patch_existing")
+			return err
+		})
 	}
-	if notes.Unready {
+	if w.notes.Unready && !w.notes.Foreign {
+		// If the mark cannot be set, the next apply asks for an import.
+		_, _, _ = w.client.Apply(context.WithoutCancel(ctx), apply.Write{Ref: w.Ref, Body: w.body(), Manager: unsavedManager})
 		err = fmt.Errorf("%w\nThe object is in the cluster, and the next apply takes it up", err)
 	}
 	if !w.fail("create", err) {
 		resp.State.Raw = w.block.value(req.Plan.Raw.Type())
-		resp.Diagnostics.Append(note(ctx, resp.Private, notes)...)
+		resp.Diagnostics.Append(note(ctx, resp.Private, w.notes)...)
 	}
 }
 
 // Update keeps the old state if the write is refused, so that the next plan shows the change again.
 func (r *objectResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	w, err := r.writer(ctx, attributesOf(req.Plan.Raw), recall[objectNotes](ctx, req.Private), &resp.Diagnostics)
-	var notes objectNotes
-	if err == nil {
-		notes, err = w.write(ctx, func(context.Context) error { return nil })
+	notes := recall[objectNotes](ctx, req.Private)
+	notes.Unready = false
+	w, err := r.writer(ctx, attributesOf(req.Plan.Raw), notes, &resp.Diagnostics)
+	saved := writer{manifest: manifestOf(attributesOf(req.State.Raw)), block: attributesOf(req.State.Raw), notes: notes}
+	// After an import the state has no manager of its own.
+	if saved.manager() != w.manager() && saved.block.text("field_manager") != "" {
+		w.formerManager = saved.manager()
 	}
-	if failed := w.fail("update", err); !failed || notes.Unready {
+	if ignored := w.untouchedIgnored(saved.manifest); err == nil {
+		err = w.write(ctx, func(send func() error) error {
+			if err := w.takeLiveValues(ctx, ignored); err != nil {
+				return err
+			}
+			return send()
+		})
+	}
+	if failed := w.fail("update", err); !failed || w.notes.Unready {
 		// What the plan has promised must stand, until the next refresh.
 		for name, planned := range attributesOf(req.Plan.Raw) {
 			if planned.IsKnown() {
@@ -130,13 +155,58 @@ func (r *objectResource) Update(ctx context.Context, req resource.UpdateRequest,
 			}
 		}
 		resp.State.Raw = w.block.value(req.Plan.Raw.Type())
-		resp.Diagnostics.Append(note(ctx, resp.Private, notes)...)
+		resp.Diagnostics.Append(note(ctx, resp.Private, w.notes)...)
 	}
 }
 
-// write fills in the block's computed attributes, if the object is written.
-func (w *writer) write(ctx context.Context, before func(context.Context) error) (notes objectNotes, err error) {
-	request := apply.Write{Ref: w.Ref, Body: encode(w.Root), Manager: w.manager(), Force: plain(w.block["force_conflicts"]) != false}
+// untouchedIgnored returns the paths of the ignored fields that the configuration has left as they were.
+func (w *writer) untouchedIgnored(saved manifest) (paths [][]string) {
+	for _, dotted := range w.block.texts("ignore_fields") {
+		path := strings.Split(dotted, ".")
+		if wanted, _ := at(w.Root, path); wanted != nil {
+			if before, _ := at(saved.Root, path); reflect.DeepEqual(wanted, before) {
+				paths = append(paths, path)
+			}
+		}
+	}
+	return paths
+}
+
+// takeLiveValues keeps an update from undoing, unseen, what others have done to the ignored fields.
+func (w *writer) takeLiveValues(ctx context.Context, paths [][]string) error {
+	if len(paths) == 0 {
+		return nil
+	}
+	live, err := get(ctx, w.client, w.Ref)
+	if live == nil {
+		return err
+	}
+	for _, path := range paths {
+		if theirs, _ := at(live.asWritten(), path); theirs != nil {
+			_, set := at(w.Root, path)
+			set(theirs)
+		}
+	}
+	return nil
+}
+
+// at returns the value at a path of keys and positions, or nil, and a function that replaces it.
+func at(value any, path []string) (found any, set func(any)) {
+	for _, step := range path {
+		entries, _ := value.(fields)
+		items, _ := value.([]any)
+		if i, err := strconv.Atoi(step); err == nil && i >= 0 && i < len(items) {
+			value, set = items[i], func(other any) { items[i] = other }
+		} else {
+			value, set = entries[step], func(other any) { entries[step] = other }
+		}
+	}
+	return value, set
+}
+
+// write fills in the block's computed attributes and the notes, if the object is written. attempt is to call send.
+func (w *writer) write(ctx context.Context, attempt func(send func() error) error) error {
+	request := apply.Write{Ref: w.Ref, Manager: w.manager(), Force: plain(w.block["force_conflicts"]) != false}
 	if w.block.text("module") != "" {
 		request.CheckedAt = time.Now()
 	}
@@ -144,48 +214,30 @@ func (w *writer) write(ctx context.Context, before func(context.Context) error) 
 		stored   []byte
 		warnings []string
 	)
-	err = w.patience.Do(ctx, func() (err error) {
-		if err = before(ctx); err == nil {
-			stored, warnings, err = w.client.Apply(ctx, request)
-		}
-		return err
+	err := w.patience.Do(ctx, func() error {
+		return attempt(func() (err error) {
+			request.Body, request.Force = w.body(), request.Force || w.formerManager != ""
+			if stored, warnings, err = w.client.Apply(ctx, request); err == nil && w.formerManager != "" {
+				err = release(ctx, w.client, w.Ref, w.formerManager)
+			}
+			return err
+		})
 	})
 	for _, warning := range warnings {
 		w.diags.AddWarning(w.String(), w.redact(warning))
 	}
 	if err != nil {
-		return notes, err
+		return err
 	}
 	live, err := parseLive(stored)
 	if err != nil {
-		return notes, err
+		return err
 	}
-	notes = objectNotes{Stored: differences(w.given, live, w.manager()), Manager: w.notes.Manager}
+	w.notes.Stored = differences(w.given, live, w.manager())
 	live.fill(w.block)
 	err = w.await(ctx, live)
-	notes.Unready = err != nil
-	return notes, err
-}
-
-// checkPlace refuses to take someone else's object, which a destroy would then delete, and to patch none.
-func (w *writer) checkPlace(ctx context.Context) error {
-	if w.block.flag("keep_on_destroy") && !w.block.flag("patch_existing") {
-		return nil
-	}
-	data, err := w.client.Get(ctx, w.Ref)
-	var found metav1.PartialObjectMetadata
-	switch {
-	case err != nil:
-		return err
-	case data == nil && w.block.flag("patch_existing"):
-		return apply.Late("the object to patch", "Check what is meant to create it.", errors.New("there is no such object"))
-	case data == nil || w.block.flag("patch_existing"):
-		return nil
-	case json.Unmarshal(data, &found) == nil && slices.ContainsFunc(found.ManagedFields, func(entry metav1.ManagedFieldsEntry) bool { return entry.Manager == w.manager() }):
-		return nil
-	}
-	return fmt.Errorf("the cluster has this object already, and Terraform did not make it. Import it with the ID %q, "+
-		"or set patch_existing or keep_on_destroy to leave it to its owner", importID(w.Ref))
+	w.notes.Unready = err != nil
+	return err
 }
 
 func (r *objectResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
@@ -194,39 +246,17 @@ func (r *objectResource) Delete(ctx context.Context, req resource.DeleteRequest,
 		return
 	}
 	w, err := r.writer(ctx, block, recall[objectNotes](ctx, req.Private), &resp.Diagnostics)
-	if err == nil {
+	if claim := r.claim(w.Ref); err == nil {
 		err = w.patience.Do(ctx, func() error {
+			claim.Lock()
+			defer claim.Unlock()
 			if block.flag("patch_existing") {
 				return release(ctx, w.client, w.Ref, w.manager())
+			} else if claim.taken {
+				return nil
 			}
-			return w.client.Delete(ctx, w.Ref)
+			return w.client.Delete(ctx, w.Ref, block.text("uid"))
 		})
 	}
 	w.fail("delete", err)
-}
-
-// release gives up a manager's fields of an object. Those that no other has are removed.
-func release(ctx context.Context, client *apply.Client, ref apply.Ref, manager string) error {
-	data, err := client.Get(ctx, ref)
-	if err != nil || data == nil {
-		return err
-	}
-	live, err := parseLive(data)
-	if err != nil {
-		return err
-	}
-	ref.APIVersion = live.Text("apiVersion")
-	empty := identityOf(ref)
-	// With the UID, this cannot create an object that has just been deleted.
-	empty["metadata"].(fields)["uid"] = live.Text("metadata", "uid")
-	_, _, err = client.Apply(ctx, apply.Write{Ref: ref, Body: encode(empty), Manager: manager})
-	return err
-}
-
-func identityOf(ref apply.Ref) fields {
-	metadata := fields{"name": ref.Name}
-	if ref.Namespace != "" {
-		metadata["namespace"] = ref.Namespace
-	}
-	return fields{"apiVersion": ref.APIVersion, "kind": ref.Kind, "metadata": metadata}
 }

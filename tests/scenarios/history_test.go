@@ -75,7 +75,7 @@ func upgradeByHelmIsNotUndone(s *site) {
 	other.helm("uninstall", "tea", "-n", other.namespace)
 	other.helm("install", "tea", other.chart("2.0.0", nil).dir, "-n", other.namespace)
 	other.stack.RefreshFirst = true
-	other.wantFailure(other.run(up, plain), either(s, "runs", "already has the Helm release "+other.namespace+"/tea, of")+" chart tea 2.0.0")
+	other.wantFailure(other.run(up, plain), "runs chart tea 2.0.0")
 }
 
 func releaseIsAdoptedFromHelm(s *site) {

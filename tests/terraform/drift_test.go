@@ -20,7 +20,7 @@ func (w *workspace) uid(name string) string {
 
 func TestDriftShowsFieldByField(t *testing.T) {
 	t.Parallel()
-	main := gadget("drifter", `{ mode = "fast", size = 1, ratio = 0.5, note = "mine", owner = { name = "me", token = sensitive("hunter2") }, tags = [sensitive("hunter2"), "b"] }`)
+	main := gadget("drifter", `{ mode = "fast", size = 1, ratio = 0.5, note = "mine", owner = { name = "me", token = sensitive("hunter2") }, tags = [sensitive("hunter2"), "b"], labels = tomap({ a = "b", c = sensitive("hunter2") }) }`)
 	main = strings.Replace(main, `name = "drifter" }`, `name = "drifter", finalizers = ["example.com/mine"] }`+"\n  ignore_fields = [\"spec.ratio\"]", 1)
 	w := gadgetWorkspace(t, main+`output "phase" { value = try(module.drifter.status.phase, "none") }`)
 	expectText(t, w.apply(), `phase = "none"`)
@@ -30,12 +30,13 @@ func TestDriftShowsFieldByField(t *testing.T) {
 	patch(`{"metadata": {"labels": {"a": "b"}, "finalizers": ["example.com/theirs", "example.com/mine"]}, "spec": {"code": 301, "ratio": 2}}`)
 	w.plan(noChanges)
 
-	patch(`{"spec": {"size": 7, "note": null, "owner": {"token": "hunter3"}, "tags": ["a", "hunter2", "b"]}}`)
+	patch(`{"spec": {"size": 7, "note": null, "owner": {"token": "hunter3"}, "tags": ["a", "hunter2", "b"], "labels": {"a": "x"}}}`)
+	expectHidden(t, w.plan(changes, "-destroy"), "hunter")
 	w.cluster.Send(t, http.MethodPatch, gadgetPath("drifter/status"), `{"status": {"phase": "Running", "echo": "hunter2"}}`)
 	output := w.apply()
 	expectText(t, output, "size = 7 -> 1", `note = null -> "mine"`, "token = (sensitive value)", `phase = "Running"`, "0 added, 1 changed")
 	expectHidden(t, output, "hunter")
-	if got := w.cluster.Kubectl(t, "get", "gadget", "drifter", "-o", "jsonpath={.spec.size} {.spec.code} {.spec.tags}"); got != `1 301 ["hunter2","b"]` {
+	if got := w.cluster.Kubectl(t, "get", "gadget", "drifter", "-o", "jsonpath={.spec.size} {.spec.code} {.spec.ratio} {.spec.tags}"); got != `1 301 2 ["hunter2","b"]` {
 		t.Errorf("after the apply the gadget has %s", got)
 	}
 	w.plan(noChanges)
@@ -80,19 +81,20 @@ func TestWaitThatFailsLosesNothingAndIsRepeated(t *testing.T) {
 	sized := func(size int) string {
 		return strings.Replace(gadget("slow", fmt.Sprintf(`{ mode = "fast", size = %d }`, size)), "  spec =", "  wait_for_conditions = { Ready = \"True\" }\n  wait_timeout = \"1s\"\n  spec =", 1)
 	}
-	w := gadgetWorkspace(t, sized(1))
+	w := gadgetWorkspace(t, sized(0))
 	ready := func(generation int) {
 		w.cluster.Send(t, http.MethodPatch, gadgetPath("slow/status"), fmt.Sprintf(`{"status": {"conditions": [{"type": "Ready", "status": "True", "observedGeneration": %d}]}}`, generation))
 	}
 	expectText(t, w.failedApply(), "gave up waiting for the condition Ready=True", "the next apply takes it up")
 	uid := w.uid("slow")
-	ready(1)
+	w.write("main.tf", sized(1))
+	ready(2)
 	w.apply()
 
 	w.write("main.tf", sized(2))
 	expectText(t, w.failedApply(), "about an earlier generation")
 	w.plan(changes)
-	ready(2)
+	ready(3)
 	w.apply()
 	if w.plan(noChanges); w.uid("slow") != uid {
 		t.Error("the gadget was replaced")
@@ -143,6 +145,8 @@ func TestPatchesLeaveEachOtherAndTheirOwnerAlone(t *testing.T) {
 		w.plan(noChanges)
 	}
 	expectSpec(`{"code":301,"mode":"fast","note":"mine","ratio":2,"size":7}`)
+	w.write("main.tf", owner+strings.Replace(patch("second", `{ mode = "fast" }`), "patch_existing = true", "", 1))
+	expectText(t, w.plan(invalid), "is someone else's")
 	w.write("main.tf", owner+patch("second", "{ lit = false }"))
 	expectSpec(`{"lit":false,"mode":"fast","note":"mine","size":7}`)
 }
@@ -151,8 +155,8 @@ func TestOnlyANewNameReplaces(t *testing.T) {
 	t.Parallel()
 	named := func(name string) string {
 		return strings.Replace(gadget("named", `{ mode = "fast" }`), `name = "named" }`, "name = "+name+" }", 1) +
-			// The server stores this Secret under other keys than it was sent.
-			`resource "crd2sdk_object" "secret" { manifest = { apiVersion = "v1", kind = "Secret", metadata = { name = "named" }, stringData = { a = "b" } } }`
+			// The server stores this quantity otherwise than it was sent.
+			`resource "crd2sdk_object" "quota" { manifest = { apiVersion = "v1", kind = "ResourceQuota", metadata = { name = "named" }, spec = { hard = { cpu = "2000m" } } } }`
 	}
 	w := gadgetWorkspace(t, named("local.later.text"))
 	w.apply()
