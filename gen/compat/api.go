@@ -20,6 +20,8 @@ type API struct{ surface surface }
 // Locks store the types below under these JSON keys, so no key may change its meaning.
 
 type surface struct {
+	// Name and the chart's Token are empty where they were not recorded.
+	Name  string     `json:"name,omitempty"`
 	Chart *chartAPI  `json:"chart,omitempty"`
 	Kinds []*kindAPI `json:"kinds,omitempty"`
 	// InstallsCRDs says that there is a component for the CRDs that no chart ships.
@@ -30,6 +32,7 @@ type chartAPI struct {
 	Name        string         `json:"name"`
 	Version     string         `json:"version"`
 	Component   string         `json:"component"`
+	Token       string         `json:"token,omitempty"`
 	KubeVersion string         `json:"kubeVersion,omitempty"`
 	Demands     []model.Demand `json:"demands,omitempty"`
 	Values      *typeAPI       `json:"values"`

@@ -32,6 +32,10 @@ func (c *comparison) chart(before, after *chartAPI) {
 	}
 	c.demands(before.Demands, after.Demands)
 	c.renamed(inPulumi, cursor{path: valuesRoot}, "component", before.Component, after.Component)
+	// A stack knows the component and its release by the token, so another one replaces both.
+	if before.Token != "" && before.Component == after.Component {
+		c.renamed(inPulumi, cursor{path: valuesRoot}, "component's token", before.Token, after.Token)
+	}
 	c.fields(cursor{path: valuesRoot, inValues: true}, before.Values, after.Values)
 }
 

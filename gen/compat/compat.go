@@ -45,6 +45,9 @@ func Compare(before, after *model.Package) *Report {
 // Compare returns what changes from before to after for the users of the policy's outputs.
 func (p Policy) Compare(before, after *API) *Report {
 	c := &comparison{Policy: p, seen: map[cause]int{}}
+	if before.surface.Name != "" {
+		c.renamed(inPulumi, cursor{path: "name"}, "SDK", before.surface.Name, after.surface.Name)
+	}
 	c.chart(before.surface.Chart, after.surface.Chart)
 	c.kinds(before.surface.Kinds, after.surface.Kinds)
 	if before.surface.InstallsCRDs && !after.surface.InstallsCRDs {

@@ -11,9 +11,11 @@ import (
 
 // APIOf returns the API of a package that package gen has loaded.
 func APIOf(pkg *model.Package) *API {
-	s := surface{InstallsCRDs: len(pkg.ExtraCRDs()) > 0}
+	s := surface{Name: pkg.Name, InstallsCRDs: len(pkg.ExtraCRDs()) > 0}
 	if c := pkg.Chart; c != nil {
-		s.Chart = &chartAPI{Name: c.Name, Version: c.Version, Component: c.Component, KubeVersion: c.KubeVersion, Demands: c.Demands, Values: typeOf(c.Values)}
+		s.Chart = &chartAPI{
+			Name: c.Name, Version: c.Version, Component: c.Component, Token: c.Token, KubeVersion: c.KubeVersion, Demands: c.Demands, Values: typeOf(c.Values),
+		}
 	}
 	for _, crd := range pkg.CRDs {
 		kind := &kindAPI{Group: crd.Group, Kind: crd.Kind, Namespaced: crd.Namespaced, AllVersions: crd.AllVersions}

@@ -1,0 +1,67 @@
+package gen_test
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/crd2sdk/crd2sdk/gen"
+	"github.com/crd2sdk/crd2sdk/gen/config"
+)
+
+// releaseDemo generates version 1.4.0 of an SDK in a new working directory.
+func releaseDemo(t *testing.T) {
+	t.Chdir(t.TempDir())
+	put(t, map[string]string{
+		config.FileName:    "name: demo\nversion: 1.4.0\nchart: {ref: ./chart}\ngo: {out: sdk, module: example.com/sdk}\n",
+		"chart/Chart.yaml": demoChart, "chart/values.yaml": "size: 1\nshade: red\n", "chart/crds/a.yaml": definitionOf("as"),
+	})
+	regenerate(t)
+}
+
+func edit(t *testing.T, file, old, now string) {
+	t.Helper()
+	text, err := os.ReadFile(file)
+	check(t, err)
+	wantText(t, string(text), old)
+	put(t, map[string]string{file: strings.Replace(string(text), old, now, 1)})
+}
+
+func configured(t *testing.T) *config.Config {
+	t.Helper()
+	cfg, err := config.Load(config.FileName)
+	check(t, err)
+	return cfg
+}
+
+func regenerate(t *testing.T) *gen.Result {
+	t.Helper()
+	result, err := gen.Generate(t.Context(), configured(t), gen.Options{})
+	check(t, err)
+	return result
+}
+
+func bump(t *testing.T, choices gen.BumpChoices) *gen.Bumped {
+	t.Helper()
+	bumped, err := gen.BumpSDK(t.Context(), configured(t), choices, gen.Options{})
+	if check(t, err); bumped.Result == nil {
+		t.Fatal("the bump finds nothing new")
+	}
+	return bumped
+}
+
+func TestAnotherTokenOrNameBreaks(t *testing.T) {
+	for want, change := range map[string][2]string{
+		"the component's token `demo:index:Demo` is now `other:index:Demo`": {"./chart", "./chart, token: 'other:index:Demo'"},
+		"the SDK `demo` is now `other`":                                     {"name: demo", "name: other"},
+	} {
+		releaseDemo(t)
+		check(t, os.RemoveAll("sdk"))
+		edit(t, config.FileName, change[0], change[1])
+		if regenerate(t).Unreleased == nil {
+			t.Errorf("%s passes under the old version", change[1])
+		}
+		wantText(t, string(bump(t, gen.BumpChoices{}).Entry), want)
+		wantText(t, configured(t).Version, "2.0.0")
+	}
+}
