@@ -65,3 +65,16 @@ func TestAnotherTokenOrNameBreaks(t *testing.T) {
 		wantText(t, configured(t).Version, "2.0.0")
 	}
 }
+
+func TestTheConfigurationsValuesDoNotRescueAnOwnFile(t *testing.T) {
+	for _, steering := range []string{"set: [site=north]", "values: [site.yaml]"} {
+		releaseDemo(t)
+		put(t, map[string]string{
+			"chart/values.schema.json": `{"required": ["site"], "properties": {"site": {"type": "string"}}}`, "site.yaml": "site: north\n", "mine.yaml": "size: 2\n",
+		})
+		edit(t, config.FileName, "./chart}", "./chart, "+steering+"}\nbump: {files: [mine.yaml, site.yaml]}")
+		report := string(bump(t, gen.BumpChoices{DryRun: true}).Text())
+		wantText(t, report, "refused  mine.yaml:1")
+		wantText(t, report, "refuses 1 of your own files (resources checked: 0; values files: 2)")
+	}
+}

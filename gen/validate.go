@@ -70,6 +70,8 @@ func validateFiles(ctx context.Context, cfg *config.Config, options Options, cha
 	}
 	against := validate.Against{CRDs: in.definitions(), Selected: sdk.Package.CRDs, Chart: sdk.chartToValidate(in, &diags)}
 	if render && against.Chart != nil {
+		// chart.values and chart.set reach no install, so they must not make up for what a file lacks.
+		against.Chart.Base, against.Chart.Set = nil, nil
 		against.Chart.Render = func(file yamldoc.File) ([]model.Demand, error) { return in.reading.Demands(ctx, file) }
 	}
 	if in.crdFiles != nil {
