@@ -79,8 +79,15 @@ func lostKubeVersion(before, after string) *semver.Version {
 			candidates = append(candidates, bound, new(bound.IncPatch()), semver.New(bound.Major(), bound.Minor(), max(bound.Patch(), 1)-1, "", ""))
 		}
 	}
-	lost := slices.DeleteFunc(candidates, func(v *semver.Version) bool { return !holds(before, v) || holds(after, v) })
+	kept := func(v *semver.Version) bool { return !holds(before, v) || holds(after, v) }
+	lost := slices.DeleteFunc(slices.Clone(candidates), kept)
 	if len(lost) == 0 {
+		// Managed clusters have versions such as 1.30.2-eks-1, which only a range with "-0" holds.
+		for _, v := range candidates {
+			if managed := semver.New(v.Major(), v.Minor(), v.Patch()+1, "eks", ""); holds(before, v) && !kept(managed) {
+				return managed
+			}
+		}
 		return nil
 	}
 	// The one to name is next to what is left.
