@@ -144,7 +144,9 @@ func (s *SDK) stepVersion(last string, step compat.Step) error {
 		return err
 	}
 	cfg := s.config
-	version = later(version, cfg.SDKVersion())
+	if set := cfg.SDKVersion(); later(last, set) != last && reaches(set, version) {
+		version = set
+	}
 	if strings.HasPrefix(cfg.Version, "v") {
 		cfg.Version = "v" + version
 	} else {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/Masterminds/semver/v3"
 
@@ -92,7 +93,7 @@ func (s *SDK) holdAgainstRelease(ctx context.Context, options Options) (*Unrelea
 		if err != nil {
 			return nil, err
 		}
-		if version := s.Package.Version; version == last.Version || report.Breaking() && later(version, needed) != version {
+		if version := s.Package.Version; version == last.Version || report.Breaking() && !reaches(version, needed) {
 			s.lock.Released = &last.Release
 			breaks := slices.ContainsFunc(report.Findings, func(f compat.Finding) bool { return f.Breaking || f.Accepted })
 			if breaks || !source.SameVersion(last.Upstream, s.upstreamVersion()) {
@@ -104,6 +105,12 @@ func (s *SDK) holdAgainstRelease(ctx context.Context, options Options) (*Unrelea
 	now, err := s.asRelease(api)
 	s.lock.Released = &now.Release
 	return nil, err
+}
+
+// reaches reports whether version is needed or a later one, or a prerelease of such a one.
+func reaches(version, needed string) bool {
+	coming, _, _ := strings.Cut(version, "-")
+	return later(coming, needed) == coming
 }
 
 // later returns b if it is the later of two versions, and else a.

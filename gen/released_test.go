@@ -78,3 +78,22 @@ func TestTheConfigurationsValuesDoNotRescueAnOwnFile(t *testing.T) {
 		wantText(t, report, "refuses 1 of your own files (resources checked: 0; values files: 2)")
 	}
 }
+
+func TestAPrereleaseCountsAsItsVersion(t *testing.T) {
+	releaseDemo(t)
+	edit(t, "chart/values.yaml", "size", "count")
+	edit(t, config.FileName, "1.4.0", "1.5.0-rc.1")
+	if regenerate(t).Unreleased == nil {
+		t.Error("a minor prerelease passes with a break")
+	}
+	edit(t, config.FileName, "1.5.0-rc.1", "2.0.0-rc.1")
+	wantText(t, string(bump(t, gen.BumpChoices{}).Entry), "## 2.0.0-rc.1\n")
+
+	edit(t, "chart/values.yaml", "shade", "tint")
+	edit(t, config.FileName, "rc.1", "rc.2")
+	if regenerate(t).Unreleased != nil {
+		t.Error("the next prerelease may not break")
+	}
+	edit(t, "chart/values.yaml", "tint", "hue")
+	wantText(t, string(bump(t, gen.BumpChoices{}).Entry), "## 2.0.0\n")
+}

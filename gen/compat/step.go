@@ -33,14 +33,18 @@ func ParseStep(name string) (Step, error) {
 // MarshalText returns the step's name.
 func (s Step) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
 
-// Next returns the version that follows by this step. Below 1.0.0, a major step raises the minor number.
+// Next returns the version that follows by this step. Below 1.0.0, a major step raises the minor number. A prerelease
+// is followed by the release that it leads to, if that is such a step already.
 func (s Step) Next(version string) (string, error) {
 	v, err := semver.NewVersion(version)
 	if err != nil {
 		return "", fmt.Errorf("version %q: %w", version, err)
 	}
+	major := s == Major && v.Major() > 0
 	switch {
-	case s == Major && v.Major() > 0:
+	case s >= Minor && v.Prerelease() != "" && v.Patch() == 0 && (!major || v.Minor() == 0):
+		return v.IncPatch().String(), nil // This only drops the prerelease.
+	case major:
 		return v.IncMajor().String(), nil
 	case s >= Minor:
 		return v.IncMinor().String(), nil
