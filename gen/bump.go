@@ -144,7 +144,7 @@ func (s *SDK) stepVersion(last string, step compat.Step) error {
 		return err
 	}
 	cfg := s.config
-	if set := cfg.SDKVersion(); later(last, set) != last && reaches(set, version) {
+	if set := cfg.SDKVersion(); step == compat.None || later(last, set) != last && reaches(set, version) {
 		version = set
 	}
 	if strings.HasPrefix(cfg.Version, "v") {
@@ -198,7 +198,7 @@ func (s *SDK) writeRelease(ctx context.Context, before *config.Config, api *comp
 // recordingEdits returns the changelog and the configuration, as they are to be.
 func (s *SDK) recordingEdits(before *config.Config, entry release.Entry) (edits []release.Edit, err error) {
 	cfg := s.config
-	if entry.Version != s.previous.Released.Version {
+	if last := s.previous.Released.Version; later(last, entry.Version) != last {
 		changelog, err := release.Changelog(cfg.ChangelogFile(), entry)
 		if err != nil {
 			return nil, err

@@ -88,6 +88,10 @@ func (s *SDK) holdAgainstRelease(ctx context.Context, options Options) (*Unrelea
 	}
 	api := compat.APIOf(s.Package)
 	if last != nil {
+		// Later bumps would come to versions that are taken, which the workflow passes over in silence.
+		if version := s.Package.Version; later(version, last.Version) != version {
+			return nil, refusal(s.config, "version", "version %s is before the last release, %s; set it back, or run `crd2sdk bump --step none` if that was never published", version, last.Version)
+		}
 		report := s.config.Policy().Compare(last.api, api)
 		needed, err := report.Step.Next(last.Version)
 		if err != nil {

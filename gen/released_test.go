@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/crd2sdk/crd2sdk/gen"
+	"github.com/crd2sdk/crd2sdk/gen/compat"
 	"github.com/crd2sdk/crd2sdk/gen/config"
 )
 
@@ -96,4 +97,16 @@ func TestAPrereleaseCountsAsItsVersion(t *testing.T) {
 	}
 	edit(t, "chart/values.yaml", "tint", "hue")
 	wantText(t, string(bump(t, gen.BumpChoices{}).Entry), "## 2.0.0\n")
+}
+
+func TestAnEarlierVersionIsRefused(t *testing.T) {
+	releaseDemo(t)
+	edit(t, config.FileName, "1.4.0", "1.3.0")
+	_, err := gen.Generate(t.Context(), configured(t), gen.Options{})
+	wantText(t, err, "crd2sdk.yaml:2:10: version 1.3.0 is before the last release, 1.4.0")
+
+	bump(t, gen.BumpChoices{Step: new(compat.None)})
+	if result := regenerate(t); result.Package.Version != "1.3.0" || result.Changes.Stale() || onDisk(t)["CHANGELOG.md"] != "" {
+		t.Errorf("a step of none gives version %s, an entry, or the changes %+v", result.Package.Version, result.Changes)
+	}
 }
