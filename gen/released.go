@@ -12,6 +12,7 @@ import (
 	"github.com/crd2sdk/crd2sdk/gen/diag"
 	"github.com/crd2sdk/crd2sdk/gen/internal/lock"
 	"github.com/crd2sdk/crd2sdk/gen/internal/read/source"
+	"github.com/crd2sdk/crd2sdk/gen/internal/release"
 )
 
 // Unreleased is how an SDK differs from the one that its lock has as released, where that calls for a new version:
@@ -106,9 +107,25 @@ func (s *SDK) holdAgainstRelease(ctx context.Context, options Options) (*Unrelea
 			return nil, nil
 		}
 	}
+	s.warnOfRelease(last != nil)
 	now, err := s.asRelease(api)
 	s.lock.Released = &now.Release
 	return nil, err
+}
+
+// warnOfRelease names what a bump would have seen to, for a release that is recorded without one.
+func (s *SDK) warnOfRelease(compared bool) {
+	warn := func(pos diag.Pos, format string, args ...any) {
+		s.Warnings = append(s.Warnings, diag.Diagnostic{Pos: pos, Warning: true, Message: fmt.Sprintf(format, args...)})
+	}
+	version, module := s.Package.Version, s.config.Go.Module
+	if wanted := release.ModulePath(module, version); wanted != module {
+		warn(s.config.Pos("go.module"), "Go cannot fetch version %s until the module is %s, here and in the SDK's go.mod", version, wanted)
+	}
+	if old := s.previous; old != nil && !compared && (old.Chart != s.lock.Chart || !slices.Equal(old.Inputs, s.lock.Inputs)) {
+		warn(diag.Pos{File: old.File}, "the inputs have changed, and this lock has no release to compare them with; "+
+			"if version %s is published, find the step with `crd2sdk diff`, and take it with `crd2sdk bump --step`", version)
+	}
 }
 
 // reaches reports whether version is needed or a later one, or a prerelease of such a one.

@@ -110,3 +110,21 @@ func TestAnEarlierVersionIsRefused(t *testing.T) {
 		t.Errorf("a step of none gives version %s, an entry, or the changes %+v", result.Package.Version, result.Changes)
 	}
 }
+
+func TestAReleaseWithNoBumpSaysWhatIsLeftToDo(t *testing.T) {
+	forgetRelease := func() {
+		text, _, _ := strings.Cut(onDisk(t)["crd2sdk.lock"], "released:")
+		put(t, map[string]string{"crd2sdk.lock": text})
+	}
+	releaseDemo(t)
+	forgetRelease()
+	if warnings := regenerate(t).Warnings; len(warnings) > 0 {
+		t.Errorf("the same inputs give %v", warnings)
+	}
+	forgetRelease()
+	edit(t, "chart/values.yaml", "size", "count")
+	wantText(t, regenerate(t).Warnings, "this lock has no release to compare them with")
+
+	edit(t, config.FileName, "1.4.0", "2.0.0")
+	wantText(t, regenerate(t).Warnings, "Go cannot fetch version 2.0.0 until the module is example.com/sdk/v2")
+}
