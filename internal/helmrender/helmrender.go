@@ -26,15 +26,18 @@ type table = map[string]any
 
 // Render returns the text of each template by its path. It asks no cluster and no network, so it does not check
 // values against a schema. It leaves c with only the subcharts that values enable.
-func Render(c *helm.Chart, values table) (map[string]string, error) {
+func Render(c *helm.Chart, values table) (manifests map[string]string, err error) {
 	if err := chartutil.ProcessDependencies(c, values); err != nil {
 		return nil, err
 	}
-	top, err := Cluster{}.top(c, values)
-	if err != nil {
-		return nil, err
-	}
-	return (&run{limits: defaultLimits}).render(context.Background(), c, top, fixedFunctions())
+	err = againIfCrowded(func() error {
+		top, err := Cluster{}.top(c, values)
+		if err == nil {
+			manifests, err = (&run{limits: defaultLimits}).render(context.Background(), c, top, fixedFunctions())
+		}
+		return err
+	})
+	return manifests, err
 }
 
 // Cluster is what templates are told of the cluster. The zero Cluster has only Kubernetes' own APIs.

@@ -37,10 +37,18 @@ type Leniency struct {
 // RenderLeniently is [Render] for a chart that may lack values or a cluster. It goes on past `required` and `fail`,
 // gives an object to a `lookup` that cannot do without one, and mutes an object that fails beside a CRD. It leaves out a
 // template that fails all the same. A template that does not parse is still an error, as is a [LimitError].
-func (cluster Cluster) RenderLeniently(ctx context.Context, c *helm.Chart, values table, how Leniency) (map[string]string, []Fault, error) {
+func (cluster Cluster) RenderLeniently(ctx context.Context, c *helm.Chart, values table, how Leniency) (manifests map[string]string, faults []Fault, err error) {
 	if err := chartutil.ProcessDependencies(c, values); err != nil {
 		return nil, nil, err
 	}
+	err = againIfCrowded(func() (err error) {
+		manifests, faults, err = cluster.renderPasses(ctx, c, values, how)
+		return err
+	})
+	return manifests, faults, err
+}
+
+func (cluster Cluster) renderPasses(ctx context.Context, c *helm.Chart, values table, how Leniency) (map[string]string, []Fault, error) {
 	skipped, furnished, replaced := map[string]bool{}, map[string]bool{}, map[string]string{}
 	for _, name := range how.Skip {
 		skipped[name] = true

@@ -2,11 +2,13 @@ package helmrender
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"runtime"
 	"runtime/metrics"
 	"slices"
 	"strings"
+	"sync"
 	gotemplate "text/template"
 	"time"
 
@@ -37,9 +39,30 @@ type LimitError struct {
 	// Line is 0 if the template was inside another that it includes.
 	Line  int
 	Cause string
+	// ofMemory marks the one limit that other work of the process counts towards.
+	ofMemory bool
 }
 
 func (e *LimitError) Error() string { return e.Template + ": " + e.Cause }
+
+// renderings is held for reading by each rendering, and for writing by one that runs alone.
+var renderings sync.RWMutex
+
+// againIfCrowded renders once more, alone, after the limit on memory. Go measures only the whole process, so the
+// growth may have been that of another SDK, whereas a template that needs too much does so each time.
+func againIfCrowded(render func() error) error {
+	holding := func(lock sync.Locker) error {
+		lock.Lock()
+		defer lock.Unlock()
+		return render()
+	}
+	err := holding(renderings.RLocker())
+	if stopped, ok := errors.AsType[*LimitError](err); ok && stopped.ofMemory {
+		runtime.GC() // Or the garbage of the first try would raise the limit of the second.
+		err = holding(&renderings)
+	}
+	return err
+}
 
 // Go's templates cannot be interrupted, so their text gets calls to these functions of a meter.
 const (
@@ -100,7 +123,8 @@ type meter struct {
 	heapAtStart     int64
 	taken, depth    int
 	// exceeded is the limit that was passed, if any.
-	exceeded string
+	exceeded    string
+	outOfMemory bool
 }
 
 func newMeter(ctx context.Context, l limits) *meter {
@@ -133,6 +157,7 @@ func (m *meter) step() (string, error) {
 	// Garbage does not count, and the margin keeps collections apart.
 	if heap()-m.heapAtStart > m.memory+m.memory/2 {
 		if runtime.GC(); heap()-m.heapAtStart > m.memory {
+			m.outOfMemory = true
 			return "", m.exceed("it needs more than the limit of %d MiB of memory", m.memory>>20)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"runtime"
 	"strings"
 	"testing"
 	"text/template/parse"
@@ -73,6 +74,34 @@ func TestLimits(t *testing.T) {
 		stopped, ok := errors.AsType[*LimitError](err)
 		if !ok || !strings.Contains(stopped.Cause, c.want) || stopped.Template != "demo/templates/a.yaml" || stopped.Line != 2 {
 			t.Errorf("%s: got %#v, want %q on line 2", c.template, err, c.want)
+		}
+	}
+}
+
+func TestTheMemoryOfOtherWorkDoesNotCount(t *testing.T) {
+	// Each call of grow keeps memory: for the whole test if it is other work's, or else for the rendering.
+	for _, own := range []bool{false, true} {
+		var kept []byte
+		tries := 0
+		grow := func() string {
+			if own || tries == 1 {
+				kept = make([]byte, 64<<20)
+			}
+			time.Sleep(2 * time.Millisecond) // The meter looks once in a millisecond.
+			return ""
+		}
+		runtime.GC()
+		err := againIfCrowded(func() error {
+			tries++
+			c, top := chartOf(t, "{{ grow }}{{ range 1 }}{{ end }}")
+			_, err := (&run{limits: limits{time: time.Minute, memory: 8 << 20, steps: 1000}}).render(t.Context(), c, top, map[string]any{"grow": grow})
+			if own {
+				kept = nil
+			}
+			return err
+		})
+		if _, stopped := errors.AsType[*LimitError](err); stopped != own || !own && err != nil || tries != 2 {
+			t.Errorf("with its own memory %v: %v after %d tries, and %d bytes kept", own, err, tries, len(kept))
 		}
 	}
 }

@@ -116,7 +116,7 @@ func (r *run) render(ctx context.Context, c *helm.Chart, top common.Values, func
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case m.exceeded != "":
-		return nil, &LimitError{Template: r.template(), Line: lineIn(r.template(), err), Cause: m.exceeded}
+		return nil, &LimitError{Template: r.template(), Line: lineIn(r.template(), err), Cause: m.exceeded, ofMemory: m.outOfMemory}
 	case err != nil:
 		return nil, errors.New(errorText(err))
 	}
