@@ -5,6 +5,8 @@ import (
 	"io/fs"
 	"os"
 	"strings"
+
+	"github.com/crd2sdk/crd2sdk/internal/yamldoc"
 )
 
 // Entry is one release in a changelog.
@@ -30,6 +32,7 @@ func Changelog(path string, entry Entry) (Edit, error) {
 	} else if err != nil {
 		return Edit{}, err
 	}
+	data = yamldoc.UTF8(data)
 	text := strings.TrimPrefix(string(data), "\ufeff")
 	mark := string(data[:len(data)-len(text)])
 	at, added := nextRelease(text), string(entry.Markdown())

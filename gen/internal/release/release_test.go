@@ -16,6 +16,8 @@ func TestChangelogKeepsWhatIsThere(t *testing.T) {
 		"\ufeff## 1.0.0\n":          "\ufeff" + entry + "\n## 1.0.0\n",
 		"# Log\r\n\r\n## 1.0.0\r\n": "# Log\r\n\r\n## 2.0.0\r\n\r\ntoday\r\n\r\nnew\r\n\r\n## 1.0.0\r\n",
 		"# Log\n\n## [Unreleased]\n- mine\n\n## 1.0.0\n": "# Log\n\n## [Unreleased]\n- mine\n\n" + entry + "\n## 1.0.0\n",
+		// UTF-16, as Windows PowerShell saves it.
+		"\xff\xfe#\x00 \x00L\x00\n\x00": "# L\n\n" + entry,
 		// The release has an entry already: from a run that was killed, or by hand.
 		"## 2.0.0\n\nyesterday\n\nnew\n":    "## 2.0.0\n\nyesterday\n\nnew\n",
 		"## 2.0.0\nmine\n\n## 1.0.0\nnew\n": "## 2.0.0\nmine\n\ntoday\n\nnew\n\n## 1.0.0\nnew\n",
