@@ -70,6 +70,7 @@ func TestPolicies(t *testing.T) {
 		{"enum", only("terraform"), compat.Major, "VALIDATION_RELAXED    example.com/v1/Widget.spec.shape"},
 		{"other-languages", only("go"), compat.Minor, "1 change, 0 breaking"},
 		{"type-widened", only("nodejs", "python", "terraform"), compat.Minor, "3 changes, 0 breaking"},
+		{"enum-list-widened", only("nodejs"), compat.Major, "TYPESCRIPT_NAME_REMOVED example.com/v1/Widget.spec.tags"},
 		{"field-removed", only("docs"), compat.Major, "FIELD_REMOVED"},
 		{"shared-split", only("go", "schema"), compat.Minor, "SCHEMA_TYPE_RENAMED"},
 		{"optional", accept(compat.FieldOptional, ""), compat.Minor, "accepted FIELD_OPTIONAL"},

@@ -93,6 +93,10 @@ func (c *comparison) field(p cursor, before, after *fieldAPI) {
 	if old.Kind == model.Object {
 		c.object(p, old, now)
 	} else {
+		// A collection that is now any value loses the enum of its items.
+		for old.Elem != nil {
+			old = old.Elem
+		}
 		c.enum(p, old, now)
 	}
 }
