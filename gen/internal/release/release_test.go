@@ -44,6 +44,14 @@ func TestWorkflowPinsTheGeneratorAndKeepsAPathText(t *testing.T) {
 	}
 }
 
+func TestWorkflowBuildsAllBeforeItPublishesAny(t *testing.T) {
+	text, err := Workflow{Name: "a"}.Text()
+	_, rest, publishes := strings.Cut(string(text), "name: Publish to")
+	if err != nil || !publishes || strings.Contains(rest, "pip wheel") || strings.Contains(rest, "go build") {
+		t.Errorf("%v; a build that fails would leave half a release:\n%s", err, rest)
+	}
+}
+
 func TestModulePath(t *testing.T) {
 	for _, test := range [][3]string{
 		{"example.com/a", "1.9.0", "example.com/a"},

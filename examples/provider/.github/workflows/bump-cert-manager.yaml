@@ -176,6 +176,9 @@ jobs:
       - name: Build the Go SDK
         if: steps.check.outputs.new == 'true' && matrix.sdk.go != ''
         run: go build -C "$GO_DIR" -mod=mod ./...
+      - name: Build the wheel
+        if: steps.check.outputs.new == 'true' && matrix.sdk.python != ''
+        run: python3 -m pip wheel --quiet --no-deps --wheel-dir "$RUNNER_TEMP/dist" "$PYTHON_DIR"
       - name: Publish to npm
         if: steps.check.outputs.new == 'true' && matrix.sdk.nodejs != ''
         env:
@@ -196,7 +199,6 @@ jobs:
         env:
           PYPI_TOKEN: ${{ secrets.PYPI_TOKEN }}
         run: |
-          python3 -m pip wheel --quiet --no-deps --wheel-dir "$RUNNER_TEMP/dist" "$PYTHON_DIR"
           if [ -n "$PYPI_TOKEN" ]; then
             export TWINE_USERNAME=__token__ TWINE_PASSWORD="$PYPI_TOKEN"
           fi
