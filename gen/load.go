@@ -101,8 +101,8 @@ func (s *SDK) load(ctx context.Context, earlier names.Ledger, options Options) e
 	if diags.Err() == nil && len(cfg.Outputs()) > 0 {
 		chart.Plan(s.Package, in.reading, &diags)
 	}
-	// Only a comparison needs the demands, and outputs that flags name have no lock to compare with.
-	if diags.Err() == nil && in.reading != nil && (cfg.File != "" || len(cfg.Outputs()) == 0) {
+	// Only a comparison and the reference need the demands, and outputs that flags name have no lock to compare with.
+	if diags.Err() == nil && in.reading != nil && (cfg.File != "" || len(cfg.Outputs()) == 0 || cfg.Docs.Out != "") {
 		diags.Add(s.findDemands(ctx, in))
 	}
 	if cfg.File != "" {

@@ -80,7 +80,7 @@ func TestTheReferenceIsASite(t *testing.T) {
 	files := generatePublished(t)
 	for page, want := range map[string][]string{
 		"docs/README.md": {"go get example.com/lamp@v0.1.0", "[Lamp](example/v1/lamp.md)", "**Deprecated.**"},
-		"docs/values.md": {"### Go", "### TypeScript", "### Python", "### Terraform", "### probe", "Default: <code>\"&#123;&#123; .Release.Name }}\"</code>", "list of `core/v1.Toleration`"},
+		"docs/values.md": {"### Go", "### TypeScript", "### Python", "### Terraform", "### probe", "until you set `site`.", "Default: <code>\"&#123;&#123; .Release.Name }}\"</code>", "list of `core/v1.Toleration`"},
 		"docs/example/v1/lamp.md": {
 			"### spec.beam", "Type `LampSpecBeam`.", "**required**", "One of `\"on\"`, `\"off\"`.", "Maximum: 9", "Go: `XRay`",
 			"See <code>a\\|b</code>, `mode` and \\![this](https://example.com/x).", "mode: \"on\"", `source = "./modules/example/v1/lamp"`,

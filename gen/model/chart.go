@@ -8,7 +8,7 @@ type Chart struct {
 	Home string
 	// KubeVersion is the range of Kubernetes versions on which Helm installs the chart. If empty, it is all.
 	KubeVersion string
-	// Demands are what the chart refuses to install without. They are not sought for outputs that flags alone name.
+	// Demands are what the chart refuses to install without. Of the outputs that flags alone name, only the reference has them.
 	Demands []Demand
 	// Ships names the CRDs that the chart installs, or can from a crds/ folder.
 	Ships []string

@@ -103,6 +103,13 @@ func values(pkg *model.Package, options Options) (fileset.File, error) {
 	if chart.KubeVersion != "" {
 		p.paragraph("It needs Kubernetes " + code(chart.KubeVersion) + ".")
 	}
+	for _, demand := range chart.Demands {
+		if len(demand.Path) > 0 {
+			p.paragraph("It does not install until you set " + code(strings.Join(demand.Path, ".")) + ".")
+		} else {
+			p.paragraph("It does not install with its defaults: " + text(demand.Reason))
+		}
+	}
 	err := p.examples(options, chartExample(pkg))
 	p.heading(2, "Values")
 	p.fields("", chart.Values)
