@@ -66,6 +66,7 @@ func TestMetadataReachesEveryPackage(t *testing.T) {
 			t.Error(name, err, diff)
 		}
 	}
+	wantText(t, files["nodejs/package.json"], `"git+https://example.com/lamp.git"`)
 	const project = `license = "MIT"
 authors = [{ name = "Harbour Team", email = "team@example.com" }]
 keywords = ["lights", "\"sea\""]

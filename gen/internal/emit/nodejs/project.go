@@ -62,7 +62,7 @@ func projectFiles(pkg *model.Package, name string, example []byte) []fileset.Fil
 		},
 	}
 	if about.Repository != "" {
-		manifest.Repository = &repository{Type: "git", URL: "git+" + strings.TrimSuffix(about.Repository, ".git") + ".git"}
+		manifest.Repository = &repository{Type: "git", URL: "git+" + strings.TrimSuffix(strings.TrimRight(about.Repository, "/"), ".git") + ".git"}
 	}
 	return []fileset.File{
 		{Path: "package.json", Data: append(toJSON(manifest), '\n')},
