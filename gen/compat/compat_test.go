@@ -63,6 +63,8 @@ func TestPolicies(t *testing.T) {
 		{"core-lost", only("nodejs", "terraform"), compat.Minor, "1 change, 0 breaking"},
 		{"core-lost", only("python"), compat.Major, "PYTHON_NAME_REMOVED"},
 		{"optional", only("nodejs", "python", "terraform"), compat.Minor, "size: is now optional\n"},
+		{"status-optional", only("nodejs"), compat.Major, "2 changes, 2 breaking"},
+		{"status-optional", only("terraform"), compat.None, "No changes."},
 		{"reference-split", only("nodejs"), compat.Minor, "1 change, 0 breaking"},
 		{"reference-widened", only("nodejs"), compat.Major, "REFERENCE_CHANGED"},
 		{"reference-lost", only("terraform"), compat.Major, "REFERENCE_CHANGED"},

@@ -132,6 +132,8 @@ func (c *comparison) requirement(p cursor, before, after *fieldAPI) {
 		c.at(p, FieldOptional, "is now optional, so its Go type is a pointer")
 	case !p.readOnly:
 		c.at(p, ValidationRelaxed, "is now optional")
+	case before.Required && !p.inCore() && c.counts(inTypeScript):
+		c.at(p, TypeChanged, "is now optional, so TypeScript reads it as perhaps undefined")
 	}
 }
 
