@@ -49,8 +49,8 @@ func (p *page) startTable(columns ...string) {
 
 func (p *page) row(cells ...string) { p.WriteString("| " + strings.Join(cells, " | ") + " |\n") }
 
-// text puts outside text on one line. Site generators run what stands between braces, and charts are full of those.
-func text(plain string) string { return strings.ReplaceAll(prose.Markdown(plain), "{", "&#123;") }
+// text puts outside text on one line.
+func text(plain string) string { return prose.ForSite(prose.Markdown(plain)) }
 
 var spanOrLink = regexp.MustCompile("`([^`]+)`|" + `\[([^\[\]{}]+)\]\((https?://[^\s()]+)\)`)
 

@@ -37,6 +37,9 @@ func Markdown(text string) string {
 	return out.String()
 }
 
+// ForSite keeps a site generator from running what stands between braces in Markdown that has no code span.
+func ForSite(markdown string) string { return strings.ReplaceAll(markdown, "{", "&#123;") }
+
 // Code returns text as a Markdown code span that is safe in a table.
 func Code(text string) string {
 	if text == "" || strings.ContainsAny(text, "`|\r\n") {
@@ -85,7 +88,7 @@ func About(about model.About, readme string) string {
 		description = ""
 	}
 	if text := Paragraphs(description, strings.Join(facts, "\n")); text != "" {
-		return "\n## About\n\n" + text + "\n"
+		return "\n## About\n\n" + ForSite(text) + "\n"
 	}
 	return ""
 }
