@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/Masterminds/semver/v3"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/crd2sdk/crd2sdk/gen/diag"
 	"github.com/crd2sdk/crd2sdk/gen/internal/lock"
 	"github.com/crd2sdk/crd2sdk/gen/internal/read/source"
+	"github.com/crd2sdk/crd2sdk/gen/internal/release"
 )
 
 // Unreleased is how an SDK differs from the one that its lock has as released, where that calls for a new version:
@@ -87,12 +89,16 @@ func (s *SDK) holdAgainstRelease(ctx context.Context, options Options) (*Unrelea
 	}
 	api := compat.APIOf(s.Package)
 	if last != nil {
+		// Later bumps would come to versions that are taken, which the workflow passes over in silence.
+		if version := s.Package.Version; later(version, last.Version) != version {
+			return nil, refusal(s.config, "version", "version %s is before the last release, %s; set it back, or run `crd2sdk bump --step none` if that was never published", version, last.Version)
+		}
 		report := s.config.Policy().Compare(last.api, api)
 		needed, err := report.Step.Next(last.Version)
 		if err != nil {
 			return nil, err
 		}
-		if version := s.Package.Version; version == last.Version || report.Breaking() && later(version, needed) != version {
+		if version := s.Package.Version; version == last.Version || report.Breaking() && !reaches(version, needed) {
 			s.lock.Released = &last.Release
 			breaks := slices.ContainsFunc(report.Findings, func(f compat.Finding) bool { return f.Breaking || f.Accepted })
 			if breaks || !source.SameVersion(last.Upstream, s.upstreamVersion()) {
@@ -101,9 +107,31 @@ func (s *SDK) holdAgainstRelease(ctx context.Context, options Options) (*Unrelea
 			return nil, nil
 		}
 	}
+	s.warnOfRelease(last != nil)
 	now, err := s.asRelease(api)
 	s.lock.Released = &now.Release
 	return nil, err
+}
+
+// warnOfRelease names what a bump would have seen to, for a release that is recorded without one.
+func (s *SDK) warnOfRelease(compared bool) {
+	warn := func(pos diag.Pos, format string, args ...any) {
+		s.Warnings = append(s.Warnings, diag.Diagnostic{Pos: pos, Warning: true, Message: fmt.Sprintf(format, args...)})
+	}
+	version, module := s.Package.Version, s.config.Go.Module
+	if wanted := release.ModulePath(module, version); wanted != module {
+		warn(s.config.Pos("go.module"), "Go cannot fetch version %s until the module is %s, here and in the SDK's go.mod", version, wanted)
+	}
+	if old := s.previous; old != nil && !compared && (old.Chart != s.lock.Chart || !slices.Equal(old.Inputs, s.lock.Inputs)) {
+		warn(diag.Pos{File: old.File}, "the inputs have changed, and this lock has no release to compare them with; "+
+			"if version %s is published, find the step with `crd2sdk diff`, and take it with `crd2sdk bump --step`", version)
+	}
+}
+
+// reaches reports whether version is needed or a later one, or a prerelease of such a one.
+func reaches(version, needed string) bool {
+	coming, _, _ := strings.Cut(version, "-")
+	return later(coming, needed) == coming
 }
 
 // later returns b if it is the later of two versions, and else a.

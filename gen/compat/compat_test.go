@@ -63,6 +63,8 @@ func TestPolicies(t *testing.T) {
 		{"core-lost", only("nodejs", "terraform"), compat.Minor, "1 change, 0 breaking"},
 		{"core-lost", only("python"), compat.Major, "PYTHON_NAME_REMOVED"},
 		{"optional", only("nodejs", "python", "terraform"), compat.Minor, "size: is now optional\n"},
+		{"status-optional", only("nodejs"), compat.Major, "2 changes, 2 breaking"},
+		{"status-optional", only("terraform"), compat.None, "No changes."},
 		{"reference-split", only("nodejs"), compat.Minor, "1 change, 0 breaking"},
 		{"reference-widened", only("nodejs"), compat.Major, "REFERENCE_CHANGED"},
 		{"reference-lost", only("terraform"), compat.Major, "REFERENCE_CHANGED"},
@@ -70,6 +72,7 @@ func TestPolicies(t *testing.T) {
 		{"enum", only("terraform"), compat.Major, "VALIDATION_RELAXED    example.com/v1/Widget.spec.shape"},
 		{"other-languages", only("go"), compat.Minor, "1 change, 0 breaking"},
 		{"type-widened", only("nodejs", "python", "terraform"), compat.Minor, "3 changes, 0 breaking"},
+		{"enum-list-widened", only("nodejs"), compat.Major, "TYPESCRIPT_NAME_REMOVED example.com/v1/Widget.spec.tags"},
 		{"field-removed", only("docs"), compat.Major, "FIELD_REMOVED"},
 		{"shared-split", only("go", "schema"), compat.Minor, "SCHEMA_TYPE_RENAMED"},
 		{"optional", accept(compat.FieldOptional, ""), compat.Minor, "accepted FIELD_OPTIONAL"},
@@ -185,8 +188,12 @@ func TestJSON(t *testing.T) {
 
 func TestNext(t *testing.T) {
 	for version, want := range map[string][4]string{
-		"1.2.3": {"1.2.3", "1.2.4", "1.3.0", "2.0.0"},
-		"0.2.3": {"0.2.3", "0.2.4", "0.3.0", "0.3.0"},
+		"1.2.3":      {"1.2.3", "1.2.4", "1.3.0", "2.0.0"},
+		"0.2.3":      {"0.2.3", "0.2.4", "0.3.0", "0.3.0"},
+		"2.0.0-rc.1": {"2.0.0-rc.1", "2.0.0", "2.0.0", "2.0.0"},
+		"1.3.0-rc.1": {"1.3.0-rc.1", "1.3.0", "1.3.0", "2.0.0"},
+		"1.2.3-rc.1": {"1.2.3-rc.1", "1.2.3", "1.3.0", "2.0.0"},
+		"0.3.0-rc.1": {"0.3.0-rc.1", "0.3.0", "0.3.0", "0.3.0"},
 	} {
 		for step := compat.None; step <= compat.Major; step++ {
 			if got, err := step.Next(version); got != want[step] || err != nil {

@@ -93,6 +93,10 @@ func (c *comparison) field(p cursor, before, after *fieldAPI) {
 	if old.Kind == model.Object {
 		c.object(p, old, now)
 	} else {
+		// A collection that is now any value loses the enum of its items.
+		for old.Elem != nil {
+			old = old.Elem
+		}
 		c.enum(p, old, now)
 	}
 }
@@ -128,6 +132,8 @@ func (c *comparison) requirement(p cursor, before, after *fieldAPI) {
 		c.at(p, FieldOptional, "is now optional, so its Go type is a pointer")
 	case !p.readOnly:
 		c.at(p, ValidationRelaxed, "is now optional")
+	case before.Required && !p.inCore() && c.counts(inTypeScript):
+		c.at(p, TypeChanged, "is now optional, so TypeScript reads it as perhaps undefined")
 	}
 }
 
