@@ -218,7 +218,7 @@ func (s *chartSurvey) awaitAdmission(ctx context.Context, object decide.Tree) er
 		delete(metadata, "namespace")
 	}
 	wait := m.patience(ctx, s.deadline)
-	wait.Wordings = s.request.module.NotReady
+	wait.Wordings = s.module.NotReady
 	err := wait.Do(ctx, func() error {
 		_, _, err := s.client.Apply(ctx, apply.Write{Ref: m.Ref, Body: encode(object.Root), Manager: "crd2sdk", Force: true, DryRun: true})
 		return err

@@ -67,7 +67,7 @@ func parseValues(name string, text any, diags *diag.List) any {
 	if err != nil && diags.Err() == nil {
 		diags.Errorf(diag.Pos{File: name}, "this must be the text of a values file, such as file(\"values.yaml\")")
 	}
-	return fields(values)
+	return values
 }
 
 // merge lays one value over another, as Helm does. Nothing is known of an object over an unknown.
