@@ -118,7 +118,20 @@ func read(ctx *pulumi.Context) (State, error) {
 		return err
 	}
 	// Self-managed backends of the old layout know a stack only by its short name.
-	if err := ask(path.Join(ctx.Organization(), ctx.Project(), ctx.Stack())); err != nil && (ctx.Organization() != "organization" || ask(ctx.Stack()) != nil) {
+	askByEitherName := func() error {
+		err := ask(path.Join(ctx.Organization(), ctx.Project(), ctx.Stack()))
+		if err != nil && ctx.Organization() == "organization" && ask(ctx.Stack()) == nil {
+			return nil
+		}
+		return err
+	}
+	err := askByEitherName()
+	// A file backend is empty for a moment whenever the engine saves, which it does during this very run.
+	for pause := 25 * time.Millisecond; err != nil && pause < time.Second; pause *= 2 {
+		time.Sleep(pause)
+		err = askByEitherName()
+	}
+	if err != nil {
 		return nil, fmt.Errorf("reading the stack's state: %w", err)
 	}
 	for name, r := range answer.Resources {
