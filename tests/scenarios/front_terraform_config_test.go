@@ -136,7 +136,8 @@ func (c *configuration) named(name string) declaration {
 
 func (c *configuration) declare(d declaration) {
 	args, _ := c.value(d.Args).(object)
-	block, label := object{}, c.label(d)
+	var block object
+	label := c.label(d)
 	switch c.addresses[d.Name] = label; {
 	case d.Form == component:
 		delete(c.addresses, d.Name)
