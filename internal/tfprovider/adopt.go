@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/crd2sdk/crd2sdk/internal/apply"
+	"github.com/crd2sdk/crd2sdk/internal/tfschema"
 )
 
 // importID is read back by ImportState.
@@ -84,7 +85,7 @@ func (*objectResource) MoveState(context.Context) []resource.StateMover {
 		}
 		block["manifest"] = dynamic(mapLeaves(saved.Root, func(leaf any) any {
 			if leaf == nil {
-				return explicitNull
+				return tfschema.ExplicitNull
 			}
 			return leaf
 		}))

@@ -48,10 +48,15 @@ func (p *provider) readPlan(block attributes) (*module, *decide.Plan, error) {
 	return module, plan, err
 }
 
+// refuse is report for an install, whose options start with prefix.
+func refuse(diags *diag.Diagnostics, err error, prefix string) (failed bool) {
+	return err != nil && report(diags, "The install cannot go ahead", errors.New(respell(err.Error(), prefix)))
+}
+
 // conclude reports a decision's notes, or else its refusal.
 func conclude(diags *diag.Diagnostics, decision *decide.Decision, err error, prefix string) (failed bool) {
-	if err != nil {
-		return report(diags, "The install cannot go ahead", errors.New(respell(err.Error(), prefix)))
+	if refuse(diags, err, prefix) {
+		return true
 	}
 	for _, line := range decision.Notes {
 		diags.AddWarning("About the install", respell(line, prefix))
@@ -103,7 +108,7 @@ func (r *crdsResource) write(ctx context.Context, plan tftypes.Value, notes inst
 		err = s.awaitEstablished(ctx, decision.Patches)
 	}
 	// The plan has given the notes.
-	if conclude(diags, &decide.Decision{}, err, "") {
+	if refuse(diags, err, "") {
 		return
 	}
 	if notes = (installNotes{CRDs: decision.CRDs}); block.flag("delete_crds") {

@@ -73,7 +73,7 @@ func (r *installResource) request(block attributes, diags *diag.Diagnostics) *re
 	} else if err = req.locate(); err == nil && block.areKnown("exclude_crds") {
 		err = plan.CheckExcluded(block.texts("exclude_crds"), req.source)
 	}
-	if conclude(diags, &decide.Decision{}, err, "helm_") {
+	if refuse(diags, err, "helm_") {
 		return nil
 	}
 	block.set("release_chart", req.chart)
@@ -163,7 +163,7 @@ func (r *installResource) write(ctx context.Context, plan tftypes.Value, saved a
 		err = s.makeWay(ctx)
 	}
 	// The plan has given the notes.
-	if conclude(diags, &decide.Decision{}, err, "helm_") {
+	if refuse(diags, err, "helm_") {
 		return
 	}
 	start, names := s.decision.Start, namesOf(slices.Concat(s.intent.Applied, s.intent.Rendered))

@@ -98,11 +98,18 @@ func (p *provider) module(folder string) (*module, error) {
 
 // report adds an error, if there is one, and says whether there was.
 func report(diags *diag.Diagnostics, summary string, err error) (failed bool) {
-	if _, gaveUp := errors.AsType[apply.GaveUp](err); gaveUp {
-		err = fmt.Errorf("%w\nTo wait longer, set wait_timeout", err)
-	}
 	if err != nil {
-		diags.AddError(summary, err.Error())
+		diags.AddError(summary, explain(err))
 	}
 	return err != nil
+}
+
+// explain adds the option that gets past an error, where there is one.
+func explain(err error) string {
+	if _, gaveUp := errors.AsType[apply.GaveUp](err); gaveUp {
+		return err.Error() + "\nTo wait longer, set wait_timeout"
+	} else if errors.Is(err, apply.ErrConflict) {
+		return err.Error() + "\nSet force_conflicts to take them over, or leave them out"
+	}
+	return err.Error()
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
+	"github.com/crd2sdk/crd2sdk/internal/tfschema"
 	"github.com/crd2sdk/crd2sdk/templates/go/decide"
 )
 
@@ -166,9 +167,6 @@ func mapLeaves(value any, replace func(leaf any) any) any {
 	return replace(value)
 }
 
-// explicitNull is how a configuration asks for a null. Its own null means that a field is not set.
-const explicitNull = "!!null"
-
 // sent returns what a configuration means by a value.
 func sent(value any) any {
 	switch value := value.(type) {
@@ -187,7 +185,7 @@ func sent(value any) any {
 		}
 		return items
 	case string:
-		if value == explicitNull {
+		if value == tfschema.ExplicitNull {
 			return nil
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -70,14 +69,10 @@ func (w *writer) manager() string {
 
 // fail reports an error, if there is one, without the object's values.
 func (w *writer) fail(verb string, err error) (failed bool) {
-	var found diag.Diagnostics
-	if errors.Is(err, apply.ErrConflict) {
-		err = fmt.Errorf("%w\nSet force_conflicts to take them over, or leave them out", err)
+	if err != nil {
+		w.diags.AddError(fmt.Sprintf("Cannot %s %s", verb, w.Ref), w.redact(explain(err)))
 	}
-	if failed = report(&found, "", err); failed {
-		w.diags.AddError(fmt.Sprintf("Cannot %s %s", verb, w.Ref), w.redact(found[0].Detail()))
-	}
-	return failed
+	return err != nil
 }
 
 func (m manifest) patience(ctx context.Context, deadline time.Duration) apply.Patience {

@@ -14,6 +14,9 @@ const Name = "schema.json"
 // Format rises whenever an older provider would misread a module.
 const Format = 1
 
+// ExplicitNull is how a configuration asks for a null. Its own null means that a field is not set.
+const ExplicitNull = "!!null"
+
 // File has a CRD for the module of a kind, and Rules for that of a chart.
 type File struct {
 	Marker string `json:"//"`

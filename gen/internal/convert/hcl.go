@@ -15,6 +15,7 @@ import (
 	"github.com/crd2sdk/crd2sdk/gen/internal/emit/terraform"
 	"github.com/crd2sdk/crd2sdk/gen/internal/names"
 	"github.com/crd2sdk/crd2sdk/gen/model"
+	"github.com/crd2sdk/crd2sdk/internal/tfschema"
 )
 
 // HCL prints a program as calls of the modules, and objects of other kinds as resources of their provider. dirOf leads to
@@ -166,13 +167,10 @@ func traversal(root string, attributes ...string) hcl.Traversal {
 
 func hclText(text string) hclwrite.Tokens { return hclwrite.TokensForValue(cty.StringVal(text)) }
 
-// explicitNull is what a module sends as a null, where a null itself means that a field is not set.
-const explicitNull = "!!null"
-
 // entry prints the value of a key. keepsNulls is for other_values, which takes a null as it is.
 func (h *hclPrinter) entry(v *Value, keepsNulls bool) hclwrite.Tokens {
 	if v.Type.Kind == model.Any && !keepsNulls {
-		return hclText(explicitNull)
+		return hclText(tfschema.ExplicitNull)
 	}
 	return h.value(v, keepsNulls)
 }
@@ -207,8 +205,8 @@ func (h *hclPrinter) value(v *Value, keepsNulls bool) hclwrite.Tokens {
 		}
 		return hclwrite.TokensForTuple(items)
 	case model.String:
-		if v.Literal.Text() == explicitNull && !keepsNulls {
-			h.diags.Errorf(h.pos, "a module would send a null for the text %q", explicitNull)
+		if v.Literal.Text() == tfschema.ExplicitNull && !keepsNulls {
+			h.diags.Errorf(h.pos, "a module would send a null for the text %q", tfschema.ExplicitNull)
 		}
 		return hclText(v.Literal.Text())
 	default: // JSON and HCL spell numbers and booleans alike.
